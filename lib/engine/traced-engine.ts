@@ -1,0 +1,44 @@
+import type * as Ort from 'onnxruntime-web';
+import type { Computation, Engine, Program } from './engine';
+import { trace } from './trace';
+
+type Runtime = 'onnxruntime-node' | 'onnxruntime-web';
+
+async function tracedProgram(
+  ort: typeof Ort,
+  options: Ort.InferenceSession.SessionOptions,
+  computation: Computation,
+): Promise<Program> {
+  const { onnx, names } = trace(computation);
+  const session = await ort.InferenceSession.create(onnx, options);
+  const valuesOf = (tensor: Ort.Tensor) => tensor.data as Float32Array;
+  let state: Ort.Tensor[] = (computation.state ?? []).map(({ values, shape }) => new ort.Tensor(values, shape));
+  return {
+    async run(inputs) {
+      const feeds: Record<string, Ort.Tensor> = {};
+      names.input.forEach((name, i) => (feeds[name] = new ort.Tensor(inputs[i], computation.inputs[i])));
+      names.state.forEach((name, i) => (feeds[name] = state[i]));
+      const results = await session.run(feeds);
+      state = names.next.map((name) => results[name]);
+      return names.output.map((name) => valuesOf(results[name]));
+    },
+    readState: () => state.map(valuesOf),
+    dispose: () => session.release(),
+  };
+}
+
+/** Records each computation once, and lets ONNX Runtime run it from then on. */
+export function tracedEngine(runtime: Runtime, threads: number): Engine {
+  // The native build otherwise reports its use to its maker over the internet.
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  const ort = require(runtime) as typeof Ort;
+  // WebAssembly threads spin while they wait, which on a busy machine is slower than one thread.
+  if (runtime === 'onnxruntime-web') ort.env.wasm.numThreads = 1;
+  const options: Ort.InferenceSession.SessionOptions = {
+    intraOpNumThreads: threads,
+    interOpNumThreads: 1,
+    logSeverityLevel: 3,
+    extra: { session: { intra_op: { allow_spinning: '0' }, set_denormal_as_zero: '1' } },
+  };
+  return { name: runtime, compile: (computation) => tracedProgram(ort, options, computation) };
+}

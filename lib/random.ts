@@ -1,0 +1,22 @@
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+
+/** Gives numbers in [0, 1). */
+export type Random = () => number;
+
+export function seededRandom(seed: number): Random {
+  const generator = xoroshiro128plus(seed);
+  // The first numbers of neighbouring seeds are alike.
+  generator.jump();
+  return () => uniformFloat64(generator);
+}
+
+/** Moves a random choice of `count` items to the front, in place. */
+export function shuffle(items: Int32Array, random: Random, count = items.length): void {
+  for (let i = 0; i < count; i++) {
+    const j = i + Math.floor(random() * (items.length - i));
+    const item = items[i];
+    items[i] = items[j];
+    items[j] = item;
+  }
+}

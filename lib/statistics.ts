@@ -1,0 +1,51 @@
+// NaN marks a gap throughout the library, and every summary here leaves gaps out.
+
+export function range(length: number): Int32Array {
+  const indices = new Int32Array(length);
+  for (let i = 0; i < length; i++) indices[i] = i;
+  return indices;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) total += values[i];
+  return total;
+}
+
+export function countKnown(values: ArrayLike<number>): number {
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) count++;
+  return count;
+}
+
+export const mean = (values: ArrayLike<number>): number => sum(values) / countKnown(values);
+
+export function deviation(values: Float64Array): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+}
+
+export function sortedKnown(values: ArrayLike<number>): Float64Array {
+  // NaN sorts last.
+  return Float64Array.from(values).sort().subarray(0, countKnown(values));
+}
+
+export const quantileOfSorted = (sorted: Float64Array, share: number): number =>
+  sorted[Math.round(share * (sorted.length - 1))];
+
+export const quantile = (values: ArrayLike<number>, share: number): number =>
+  quantileOfSorted(sortedKnown(values), share);
+
+export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
+
+export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
+
+export function pick(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
+  const picked = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
+  return picked;
+}
+
+export function indexOfLeast(values: readonly number[]): number {
+  return values.reduce((best, value, index) => (value < values[best] ? index : best), 0);
+}

@@ -1,0 +1,158 @@
+const assert = require('node:assert/strict');
+const tf = require('@tensorflow/tfjs-core');
+const { layers, sequential } = require('@tensorflow/tfjs-layers');
+const { eagerEngine } = require('../dist/lib/engine/eager-engine');
+const { engineSource } = require('../dist/lib/engine/select-engine');
+const { Network } = require('../dist/lib/learners/network');
+const { adam, nesterov } = require('../dist/lib/learners/optimisers');
+const { seededRandom } = require('../dist/lib/random');
+const { assertClose, needsTfjsNode } = require('./support/assertions');
+
+const squaredError = (answer, truth) => tf.mean(tf.square(tf.sub(answer, truth)));
+const crossEntropy = (logits, truth) => tf.neg(tf.mean(tf.mul(tf.logSoftmax(logits), tf.abs(truth))));
+
+// The default, orthogonal, needs the chained operations that tfjs-core alone lacks.
+const recurrentInitializer = 'glorotUniform';
+
+const ARCHITECTURES = {
+  'dense layers': {
+    input: [5],
+    loss: squaredError,
+    stack: (inputShape) => [
+      layers.dense({ inputShape, units: 8, activation: 'relu' }),
+      layers.dense({ units: 6, activation: 'sigmoid' }),
+      layers.dense({ units: 3 }),
+    ],
+  },
+  'a picture CNN': {
+    input: [15, 12, 2],
+    loss: crossEntropy,
+    stack: (inputShape) => [
+      layers.conv2d({ inputShape, filters: 4, kernelSize: 3, activation: 'relu' }),
+      layers.maxPooling2d({ poolSize: 2 }),
+      layers.conv2d({ filters: 5, kernelSize: 3, strides: 2, padding: 'same', activation: 'relu' }),
+      layers.conv2d({ filters: 3, kernelSize: 2, strides: 2 }),
+      layers.flatten(),
+      layers.dense({ units: 3 }),
+    ],
+  },
+  'a signal CNN': {
+    input: [23, 2],
+    loss: squaredError,
+    stack: (inputShape) => [
+      layers.conv1d({ inputShape, filters: 4, kernelSize: 4, padding: 'same', activation: 'elu' }),
+      layers.maxPooling1d({ poolSize: 2 }),
+      layers.conv1d({ filters: 4, kernelSize: 3, activation: 'sigmoid' }),
+      layers.averagePooling1d({ poolSize: 2 }),
+      layers.globalAveragePooling1d({}),
+      layers.dense({ units: 3, activation: 'softmax' }),
+    ],
+  },
+  'stacked LSTMs': {
+    input: [4, 3],
+    loss: crossEntropy,
+    stack: (inputShape) => [
+      layers.lstm({ inputShape, units: 5, returnSequences: true, recurrentActivation: 'sigmoid', recurrentInitializer }),
+      layers.lstm({ units: 3, recurrentInitializer }),
+    ],
+  },
+};
+
+const BATCH = 4;
+const oracle = eagerEngine('cpu');
+
+/** A network with seeded weights, and a seeded batch for it. */
+function example({ input, stack }) {
+  const random = seededRandom(7);
+  const noise = (shape) => Float32Array.from({ length: tf.util.sizeFromShape(shape) }, () => random() - 0.5);
+  const network = new Network(() => {
+    const model = sequential({ layers: stack(input) });
+    tf.tidy(() => model.setWeights(model.getWeights().map(({ shape }) => tf.tensor(noise(shape), shape))));
+    return model;
+  });
+  const batchShapes = [
+    [BATCH, ...input],
+    [BATCH, 3],
+  ];
+  return { network, batchShapes, batch: batchShapes.map(noise) };
+}
+
+async function outputs(engine, architecture) {
+  const { network, batchShapes, batch } = example(architecture);
+  const program = await engine.compile({
+    inputs: [batchShapes[0]],
+    constants: network.initialWeights,
+    compute: ({ inputs, constants }) => ({ outputs: [network.forward(constants, inputs[0])] }),
+  });
+  const [answer] = await program.run([batch[0]]);
+  await program.dispose();
+  network.dispose();
+  return answer;
+}
+
+async function weightsAfter(engine, architecture, optimiser, steps) {
+  const { network, batchShapes, batch } = example(architecture);
+  const loss = (forward, [input, truth]) => architecture.loss(forward(input), truth);
+  const weights = await network.train(engine, { steps, optimiser, batchShapes, nextBatch: () => batch, loss });
+  network.dispose();
+  return weights.map(({ values }) => values);
+}
+
+const keepGradient = { slots: 0, rate: () => 1, update: (_, gradient) => [gradient] };
+
+for (const name of ['onnxruntime-node', 'onnxruntime-web', 'tfjs-node']) {
+  describe(`engine ${name}`, () => {
+    const engine = engineSource(name, 1);
+    if (name === 'tfjs-node') before(needsTfjsNode);
+
+    for (const [title, architecture] of Object.entries(ARCHITECTURES)) {
+      it(`gives the cpu backend's outputs for ${title}`, async () => {
+        assertClose(await outputs(engine(), architecture), await outputs(oracle, architecture), 1e-5);
+      });
+
+      it(`gives the cpu backend's gradients for ${title}`, async () => {
+        const expected = await weightsAfter(oracle, architecture, keepGradient, 1);
+        const actual = await weightsAfter(engine(), architecture, keepGradient, 1);
+        expected.forEach((gradient, i) => {
+          const largest = Math.max(...gradient.map(Math.abs));
+          assert.ok(largest > 0, `gradient ${i} is all zero, so it tests nothing`);
+          assertClose(actual[i], gradient, largest * 1e-3);
+        });
+      });
+    }
+
+    it('carries weights and optimiser state from step to step', async () => {
+      const optimisers = [
+        nesterov({ rate: 0.1, momentum: 0.9, clip: 0.05, decay: 0.1 }),
+        adam({ rate: 0.01, steps: 10, weightDecay: 0.1 }),
+      ];
+      for (const optimiser of optimisers) {
+        const expected = await weightsAfter(oracle, ARCHITECTURES['dense layers'], optimiser, 10);
+        const actual = await weightsAfter(engine(), ARCHITECTURES['dense layers'], optimiser, 10);
+        expected.forEach((weight, i) => assertClose(actual[i], weight, 1e-4));
+      }
+    });
+
+    it('leaves no tensors behind', async () => {
+      const tensorsBefore = tf.engine().state.numTensors;
+      await outputs(engine(), ARCHITECTURES['dense layers']);
+      await weightsAfter(engine(), ARCHITECTURES['dense layers'], adam({ rate: 0.1, steps: 5, weightDecay: 0 }), 5);
+      assert.equal(tf.engine().state.numTensors, tensorsBefore);
+    });
+  });
+}
+
+describe('optimisers', () => {
+  it("nesterov follows TensorFlow.js's own momentum optimiser", async () => {
+    const architecture = ARCHITECTURES['dense layers'];
+    const ours = await weightsAfter(oracle, architecture, nesterov({ rate: 0.1, momentum: 0.9, clip: 9, decay: 0 }), 8);
+
+    const { network, batchShapes, batch } = example(architecture);
+    const model = sequential({ layers: architecture.stack(architecture.input) });
+    model.setWeights(network.initialWeights.map(({ values, shape }) => tf.tensor(values, shape)));
+    model.compile({ optimizer: tf.train.momentum(0.1, 0.9, true), loss: 'meanSquaredError' });
+    const [input, truth] = batch.map((values, i) => tf.tensor(values, batchShapes[i]));
+    for (let step = 0; step < 8; step++) await model.trainOnBatch(input, truth);
+    model.getWeights().forEach((weight, i) => assertClose(ours[i], weight.dataSync(), 1e-5));
+  });
+});

@@ -1,0 +1,29 @@
+const assert = require('node:assert/strict');
+
+function assertClose(actual, expected, tolerance) {
+  const [got, wanted] = [actual, expected].map((value) => (typeof value === 'number' ? [value] : Array.from(value)));
+  assert.equal(got.length, wanted.length);
+  got.forEach((value, i) =>
+    assert.ok(Math.abs(value - wanted[i]) <= tolerance, `${value} is not within ${tolerance} of ${wanted[i]} (at ${i})`),
+  );
+}
+
+function hasTfjsNode() {
+  try {
+    return Boolean(require.resolve('@tensorflow/tfjs-node'));
+  } catch {
+    return false;
+  }
+}
+
+/** A mocha hook that skips its tests, and says so, where tfjs-node is absent. CI must have it. */
+function needsTfjsNode() {
+  if (hasTfjsNode()) return;
+  assert.ok(!process.env.REQUIRE_TFJS_NODE, '@tensorflow/tfjs-node is not installed');
+  console.log('    NOT TESTED: @tensorflow/tfjs-node is not installed. scripts/build-tfjs-node.sh builds it.');
+  this.skip();
+}
+
+const reasonCodes = (answer) => answer.details.reasons.map(({ code }) => code);
+
+module.exports = { assertClose, hasTfjsNode, needsTfjsNode, reasonCodes };
