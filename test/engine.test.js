@@ -52,7 +52,13 @@ const ARCHITECTURES = {
     input: [4, 3],
     loss: crossEntropy,
     stack: (inputShape) => [
-      layers.lstm({ inputShape, units: 5, returnSequences: true, recurrentActivation: 'sigmoid', recurrentInitializer }),
+      layers.lstm({
+        inputShape,
+        units: 5,
+        returnSequences: true,
+        recurrentActivation: 'sigmoid',
+        recurrentInitializer,
+      }),
       layers.lstm({ units: 3, recurrentInitializer }),
     ],
   },

@@ -1,5 +1,7 @@
+import { availableParallelism } from 'node:os';
 import { MachiningError, messageOf } from '../errors';
-import type { Engine, EngineChoice, EngineSource } from './engine';
+import type { SettingsReader } from '../settings';
+import { ENGINE_CHOICES, type Engine, type EngineChoice, type EngineSource } from './engine';
 
 type Traced = typeof import('./traced-engine');
 type Eager = typeof import('./eager-engine');
@@ -25,4 +27,12 @@ function loadFastest(threads: number): Engine {
 export function engineSource(choice: EngineChoice, threads: number): EngineSource {
   let engine: Engine | undefined;
   return () => (engine ??= choice === 'auto' ? loadFastest(threads) : load(choice, threads));
+}
+
+export function readEngineSettings(settings: SettingsReader): { engine: EngineChoice; threads: number } {
+  return {
+    engine: settings.choice('engine', ENGINE_CHOICES) ?? 'auto',
+    // These networks are small, and gain nothing from more.
+    threads: settings.number('threads', { min: 1, max: 64, whole: true }) ?? Math.min(4, availableParallelism()),
+  };
 }

@@ -58,7 +58,10 @@ export class Network {
           const slots = state.slice(count + i * optimiser.slots, count + (i + 1) * optimiser.slots);
           return optimiser.update(state[i], grads[name], slots, rate);
         });
-        return { outputs: [value], state: [...updated.map(([weight]) => weight), ...updated.flatMap((u) => u.slice(1))] };
+        return {
+          outputs: [value],
+          state: [...updated.map(([weight]) => weight), ...updated.flatMap((u) => u.slice(1))],
+        };
       },
     };
   }

@@ -4,7 +4,10 @@ function assertClose(actual, expected, tolerance) {
   const [got, wanted] = [actual, expected].map((value) => (typeof value === 'number' ? [value] : Array.from(value)));
   assert.equal(got.length, wanted.length);
   got.forEach((value, i) =>
-    assert.ok(Math.abs(value - wanted[i]) <= tolerance, `${value} is not within ${tolerance} of ${wanted[i]} (at ${i})`),
+    assert.ok(
+      Math.abs(value - wanted[i]) <= tolerance,
+      `${value} is not within ${tolerance} of ${wanted[i]} (at ${i})`,
+    ),
   );
 }
 

@@ -88,7 +88,11 @@ export const convolutionKernels: Kernels = {
   Conv2D: convolve,
   FusedConv2D: convolve,
   Conv2DBackpropFilter: filterGradient,
-  Conv2DBackpropInput(recorder, { dy, filter }: Inputs<'dy' | 'filter'>, attrs: Conv2DAttrs & { inputShape: number[] }) {
+  Conv2DBackpropInput(
+    recorder,
+    { dy, filter }: Inputs<'dy' | 'filter'>,
+    attrs: Conv2DAttrs & { inputShape: number[] },
+  ) {
     return spreadBack(recorder, dy, onnxFilter(recorder, filter), convGeometry(attrs.inputShape, filter.shape, attrs));
   },
   MaxPool: pool('MaxPool'),
@@ -102,12 +106,17 @@ export const convolutionKernels: Kernels = {
     }
     const [, winners] = graph.opWithOutputs(2, 'MaxPool', [channelsFirst(recorder, input)], window);
     const shape = graph.integers([geometry.batchSize, geometry.inChannels, geometry.inHeight, geometry.inWidth]);
-    return channelsLast(recorder, graph.op('MaxUnpool', [channelsFirst(recorder, dy), winners, shape], window), input.shape);
+    return channelsLast(
+      recorder,
+      graph.op('MaxUnpool', [channelsFirst(recorder, dy), winners, shape], window),
+      input.shape,
+    );
   },
   AvgPoolGrad(recorder, { dy, input }: Inputs<'dy' | 'input'>, attributes: MaxPoolAttrs) {
     const geometry = poolGeometry(input, attributes);
     const { inChannels, filterHeight, filterWidth } = geometry;
-    if (windowOf(geometry).pads.some(Boolean)) throw new Error('The gradient of padded average pooling cannot be traced');
+    if (windowOf(geometry).pads.some(Boolean))
+      throw new Error('The gradient of padded average pooling cannot be traced');
     const taps = filterHeight * filterWidth;
     const shares = new Float32Array(inChannels * taps).fill(1 / taps);
     const filter = recorder.graph.constant(shares, [inChannels, 1, filterHeight, filterWidth], 'float32');

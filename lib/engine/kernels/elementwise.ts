@@ -35,9 +35,7 @@ export const elementwiseKernels: Kernels = {
   ...Object.fromEntries(
     ['Abs', 'Elu', 'Exp', 'Log', 'Neg', 'Relu', 'Sigmoid', 'Sqrt', 'Tanh'].map((name) => [name, direct(name)]),
   ),
-  ...Object.fromEntries(
-    ['Equal', 'Greater', 'Less'].map((name) => [name, binary(name, 'bool')]),
-  ),
+  ...Object.fromEntries(['Equal', 'Greater', 'Less'].map((name) => [name, binary(name, 'bool')])),
   GreaterEqual: binary('GreaterOrEqual', 'bool'),
   LessEqual: binary('LessOrEqual', 'bool'),
   LogicalAnd: binary('And', 'bool'),
@@ -50,7 +48,9 @@ export const elementwiseKernels: Kernels = {
   Square: unary((graph, x) => graph.op('Mul', [x, x])),
   Step: unary((graph, x, { alpha }: { alpha: number }) => {
     const step = isPositive(graph, x);
-    return alpha === 0 ? step : graph.op('Add', [graph.op('Mul', [step, graph.scalar(1 - alpha)]), graph.scalar(alpha)]);
+    return alpha === 0
+      ? step
+      : graph.op('Add', [graph.op('Mul', [step, graph.scalar(1 - alpha)]), graph.scalar(alpha)]);
   }),
   ClipByValue: unary((graph, x, limits: Record<'clipValueMin' | 'clipValueMax', number>) =>
     graph.op('Clip', [x, graph.scalar(limits.clipValueMin), graph.scalar(limits.clipValueMax)]),

@@ -1,0 +1,51 @@
+import { modelFolder } from '../store/folders';
+import type { Request } from '../tasks/task';
+import { LiveNode } from './live-node';
+import { NOT_OPEN, type NodeSpec, type Reply } from './protocol';
+import { SharedModel } from './shared-model';
+
+/** The answering process: every deployed node, and the models that they share. Calls must come one at a time. */
+export class LiveService {
+  private readonly nodes = new Map<string, LiveNode>();
+  private readonly models = new Map<string, SharedModel>();
+
+  constructor(private readonly now: () => number = Date.now) {}
+
+  open(spec: NodeSpec): void {
+    const folder = modelFolder(spec.folder, spec.task, spec.model);
+    const shared = this.models.get(folder) ?? new SharedModel(spec, 1);
+    this.nodes.set(spec.id, new LiveNode(spec, shared, this.now));
+    this.models.set(folder, shared);
+  }
+
+  /** Loads the node's model ahead of its first message, and gives the version. */
+  async warmUp(id: string): Promise<{ version?: number } | typeof NOT_OPEN> {
+    const node = this.nodes.get(id);
+    return node ? { version: (await node.catchUp())?.version } : NOT_OPEN;
+  }
+
+  async handle(id: string, request: Request): Promise<Reply | typeof NOT_OPEN> {
+    return this.nodes.get(id)?.handle(request) ?? NOT_OPEN;
+  }
+
+  async offer(id: string, version: number, seconds: number): Promise<Reply | typeof NOT_OPEN> {
+    const node = this.nodes.get(id);
+    if (!node) return NOT_OPEN;
+    const reply = await node.offer(version, seconds);
+    // Each node takes its limits from the first model, even if a second arrives before its first record.
+    // One that fails here fails again with its next message, where its own flow can catch the error.
+    for (const other of this.nodes.values()) if (other.shared === node.shared) await other.catchUp().catch(() => {});
+    return reply;
+  }
+
+  async close(id: string): Promise<void> {
+    const node = this.nodes.get(id);
+    if (!node) return;
+    this.nodes.delete(id);
+    if (![...this.nodes.values()].some(({ shared }) => shared === node.shared)) {
+      this.models.delete(node.shared.store.folder);
+      await node.shared.unload();
+    }
+    await node.close();
+  }
+}

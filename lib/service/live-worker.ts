@@ -1,0 +1,17 @@
+import { worker } from 'workerpool';
+import type { Request } from '../tasks/task';
+import { LiveService } from './live-service';
+import type { NodeSpec } from './protocol';
+
+const service = new LiveService();
+
+// Ctrl-C reaches every process of the terminal. This one stays until Node-RED has closed its nodes, to save their state.
+process.on('SIGINT', () => {});
+
+worker({
+  open: (spec: NodeSpec) => service.open(spec),
+  warmUp: (id: string) => service.warmUp(id),
+  handle: (id: string, request: string) => service.handle(id, JSON.parse(request) as Request),
+  offer: (id: string, version: number, seconds: number) => service.offer(id, version, seconds),
+  close: (id: string) => service.close(id),
+});

@@ -1,0 +1,139 @@
+import type { Pool } from 'workerpool';
+import { MachiningError, messageOf } from '../errors';
+import { REPORT, type Output, type Request } from '../tasks/task';
+import { Lane } from './lane';
+import { packLists, unpackLists } from './long-lists';
+import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Reply } from './protocol';
+import { callJob, callLive, livePool } from './workers';
+
+export interface Result {
+  outputs: Output[];
+  onnx?: Uint8Array;
+}
+
+export interface Listener {
+  progress(done: number): void;
+  /** Outputs that no message asked for, such as a read-back that never came. */
+  unprompted(outcome: Promise<Result>): void;
+}
+
+const MAX_RECORDS_WAITING = 10_000;
+const MAX_JOBS_WAITING = 16;
+
+/** Every node's jobs that are running or waiting, so that any node of a model can cancel its training. */
+const unfinished = new Set<{ spec: NodeSpec; trains: boolean; controller: AbortController }>();
+
+/** A deployed node's side of the workers. Answers keep their order, and a record never waits for a training. */
+export class NodeClient {
+  private readonly workers: Pool = livePool.acquire();
+  private readonly answers = new Lane(MAX_RECORDS_WAITING, 'messages');
+  private readonly jobs = new Lane(MAX_JOBS_WAITING, 'slow commands');
+  private readonly closing = new AbortController();
+  private alarm: { at: number; timer: NodeJS.Timeout } | undefined;
+
+  constructor(
+    private readonly spec: NodeSpec,
+    private readonly listener: Listener,
+  ) {}
+
+  private async live<Value>(method: string, ...args: unknown[]): Promise<Value> {
+    const { workers, spec } = this;
+    this.closing.signal.throwIfAborted();
+    const value = await callLive<Value | typeof NOT_OPEN>(workers, method, [spec.id, ...args]);
+    if (value !== NOT_OPEN) return value;
+    this.closing.signal.throwIfAborted();
+    await callLive(workers, 'open', [spec]);
+    return this.live(method, ...args);
+  }
+
+  private async reply(method: string, ...args: unknown[]): Promise<Result> {
+    const { outputs, wakeAt } = await this.live<Reply>(method, ...args);
+    if (wakeAt !== this.alarm?.at) this.setAlarm(wakeAt);
+    return { outputs };
+  }
+
+  private setAlarm(at: number | undefined): void {
+    clearTimeout(this.alarm?.timer);
+    const wake = async () => {
+      this.alarm = undefined;
+      return this.ask({ command: 'wake', receivedAt: Date.now() });
+    };
+    const wanted = at !== undefined && !this.closing.signal.aborted;
+    this.alarm = wanted
+      ? { at, timer: setTimeout(() => this.listener.unprompted(wake()), at - Date.now()) }
+      : undefined;
+  }
+
+  /** Checks the settings and loads the model. Gives its version, if there is one. */
+  async start(): Promise<number | undefined> {
+    return (await this.answers.run(() => this.live<{ version?: number }>('warmUp'))).version;
+  }
+
+  /** A quick command. The request is copied at once, since a flow may reuse its payload. */
+  ask(request: Request): Promise<Result> {
+    let text: string;
+    try {
+      text = JSON.stringify(request);
+    } catch (error) {
+      throw new MachiningError('bad-record', `The payload is not plain data (${messageOf(error).split('\n')[0]}).`);
+    }
+    return this.answers.run(() => this.reply('handle', text));
+  }
+
+  private async perform(job: Job, signal: AbortSignal): Promise<Result> {
+    const packed = await packLists(job).catch((error: unknown) => {
+      throw new MachiningError('bad-table', `The rows are not plain data (${messageOf(error)}).`);
+    });
+    const result = await unpackLists(
+      await callJob<JobResult>([this.spec, packed], signal, (done) => this.listener.progress(done)),
+    );
+    signal.throwIfAborted();
+    return 'version' in result ? this.reply('offer', result.version, result.seconds) : result;
+  }
+
+  /** Runs jobs in a lane once `before` is over. They can be cancelled from now on, even while they wait. */
+  private async queue(lane: Lane, before: Promise<unknown>, jobs: Job[]): Promise<Result> {
+    const entry = { spec: this.spec, trains: jobs[0].command === 'train', controller: new AbortController() };
+    const { signal } = entry.controller;
+    unfinished.add(entry);
+    try {
+      return await lane.run(async () => {
+        await before;
+        const results: Result[] = [];
+        for (const job of jobs) results.push(await this.perform(job, signal));
+        return { ...results[0], outputs: results.flatMap(({ outputs }) => outputs) };
+      });
+    } finally {
+      unfinished.delete(entry);
+    }
+  }
+
+  /** A slow command that reports. It starts after the messages before it, so `train` sees every earlier `learn`. */
+  runJob(job: Job): Promise<Result> {
+    return this.queue(this.jobs, this.answers.drained, [job]);
+  }
+
+  /** Slow commands whose outputs are answers, and so keep their place among the other answers. */
+  answerByJobs(jobs: Job[]): Promise<Result> {
+    return this.queue(this.answers, this.jobs.drained, jobs);
+  }
+
+  cancel(): Result {
+    const { folder, task, model } = this.spec;
+    const stopped = [...unfinished].filter(
+      ({ spec, trains }) => trains && spec.folder === folder && spec.task === task && spec.model === model,
+    );
+    for (const { controller } of stopped)
+      controller.abort(new MachiningError('cancelled', 'The training was cancelled.'));
+    const summary = stopped.length > 0 ? 'The training was cancelled.' : 'No training was running.';
+    return { outputs: [{ port: REPORT, payload: { summary, cancelled: stopped.length } }] };
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort(new MachiningError('cancelled', 'The node was stopped or redeployed before it could answer.'));
+    for (const { spec, controller } of unfinished) if (spec === this.spec) controller.abort(this.closing.signal.reason);
+    this.setAlarm(undefined);
+    await Promise.all([this.answers.drained, this.jobs.drained]);
+    await callLive(this.workers, 'close', [this.spec.id]).finally(() => livePool.release());
+  }
+}

@@ -1,0 +1,40 @@
+// What passes between Node-RED's process and the workers.
+import type { EngineChoice } from '../engine/engine';
+import type { Config } from '../settings';
+import type { Data, Output } from '../tasks/task';
+
+/** Where models are kept and how networks run. */
+export interface Runtime {
+  folder: string;
+  engine: EngineChoice;
+  /** For training. Answers use one thread, which is quickest for one record. */
+  threads: number;
+}
+
+/** All that a worker needs to stand in for a deployed node. */
+export interface NodeSpec extends Runtime {
+  id: string;
+  task: string;
+  model: string;
+  config: Config;
+}
+
+export interface Reply {
+  outputs: Output[];
+  /** When the node wants the command `wake`, in milliseconds since 1970. */
+  wakeAt?: number;
+}
+
+/** Slow work, which runs in a process of its own. */
+export interface Job {
+  command: string;
+  data?: Data;
+  /** The model to import. */
+  payload?: unknown;
+}
+
+/** `train` and `import` store a version, and leave it to the answering process to make it active. */
+export type JobResult = { outputs: Output[]; onnx?: Uint8Array } | { version: number; seconds: number };
+
+/** The answer of a worker that has replaced the one in which the node was open. */
+export const NOT_OPEN = 'not-open';

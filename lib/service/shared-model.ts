@@ -1,0 +1,97 @@
+import type { EngineChoice, EngineSource } from '../engine/engine';
+import { engineSource } from '../engine/select-engine';
+import { MachiningError } from '../errors';
+import { modelFolder } from '../store/folders';
+import { ModelStore, type Pointers } from '../store/model-store';
+import { findTask } from '../tasks/registry';
+import type { ActiveModel, Model, Task } from '../tasks/task';
+import type { NodeSpec } from './protocol';
+
+export const approvalIdOf = (version: number): string => `version-${version}`;
+
+/** One named model and its active version, as every node that names it sees them. */
+export class SharedModel {
+  readonly store: ModelStore;
+  private readonly task: Task;
+  private readonly name: string;
+  private pointers: Pointers;
+  /** The active version, loaded once for each engine that a node has chosen. */
+  private loaded = new Map<EngineChoice, ActiveModel<Model>>();
+
+  constructor(
+    spec: NodeSpec,
+    private readonly threads: number,
+  ) {
+    this.name = spec.model;
+    this.task = findTask(spec.task);
+    this.store = new ModelStore(modelFolder(spec.folder, spec.task, spec.model), spec.task);
+    this.pointers = this.store.pointers.read() ?? {};
+  }
+
+  get activeVersion(): number | undefined {
+    return this.pointers.active;
+  }
+
+  get waitingVersion(): number | undefined {
+    return this.pointers.waiting;
+  }
+
+  engine(choice: EngineChoice): EngineSource {
+    return engineSource(choice, this.threads);
+  }
+
+  private async load(version: number, engine: EngineChoice): Promise<ActiveModel<Model>> {
+    const { state, report } = this.store.read(version).saved;
+    return { version, report, model: await this.task.load(state, report, this.engine(engine)) };
+  }
+
+  async active(engine: EngineChoice): Promise<ActiveModel<Model>> {
+    let active = this.loaded.get(engine);
+    if (active) return active;
+    if (this.pointers.active === undefined) {
+      throw new MachiningError(
+        'no-model',
+        `The model '${this.name}' has not been trained yet. Send the command train or import first.`,
+      );
+    }
+    this.loaded.set(engine, (active = await this.load(this.pointers.active, engine)));
+    return active;
+  }
+
+  private get activeIsLearnable(): boolean {
+    return this.pointers.active !== undefined && this.store.summary(this.pointers.active).learnable;
+  }
+
+  private async point(pointers: Pointers): Promise<void> {
+    await this.store.pointers.write(pointers);
+    this.pointers = pointers;
+  }
+
+  /** The version is loaded first, so one that cannot answer never becomes active. */
+  async activate(version: number, engine: EngineChoice): Promise<void> {
+    if (!this.store.summary(version).learnable && this.activeIsLearnable) {
+      throw new MachiningError(
+        'refused',
+        `Version ${version} learned nothing, so it cannot replace version ${this.pointers.active}.`,
+      );
+    }
+    const next = await this.load(version, engine);
+    const { waiting = 0 } = this.pointers;
+    await this.point({ active: version, waiting: waiting > version ? waiting : undefined });
+    await this.unload();
+    this.loaded.set(engine, next);
+  }
+
+  /** A new version takes over unless it learned less than the active one, or has to wait for a person. */
+  async offer(version: number, engine: EngineChoice, needsApproval: boolean): Promise<void> {
+    if (!this.activeIsLearnable || version === this.pointers.active) return this.activate(version, engine);
+    if (!this.store.summary(version).learnable) return;
+    return needsApproval ? this.point({ ...this.pointers, waiting: version }) : this.activate(version, engine);
+  }
+
+  async unload(): Promise<void> {
+    const { loaded } = this;
+    this.loaded = new Map();
+    for (const { model } of loaded.values()) await model.dispose();
+  }
+}

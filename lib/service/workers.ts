@@ -1,0 +1,84 @@
+// The child processes that all nodes share. Native engines crash in worker threads, so these are processes.
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { pool, type Pool, type WorkerPoolOptions } from 'workerpool';
+import { MachiningError, messageOf } from '../errors';
+import { clamp } from '../statistics';
+
+/** Long enough to span a deploy, or the gap between two jobs of one message. */
+const LINGER_MS = 1500;
+const ANSWER_TIMEOUT_MS = 60_000;
+
+/** A pool that ends, and so returns its memory, soon after its last user has let go. */
+class LeasedPool {
+  private pool: Pool | undefined;
+  private users = 0;
+  private linger: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly script: string,
+    private readonly options: WorkerPoolOptions,
+  ) {}
+
+  acquire(): Pool {
+    this.users++;
+    clearTimeout(this.linger);
+    return (this.pool ??= pool(join(__dirname, this.script), { ...this.options, workerType: 'process' }));
+  }
+
+  release(): void {
+    if (--this.users > 0) return;
+    this.linger = setTimeout(() => {
+      void this.pool?.terminate(true);
+      this.pool = undefined;
+    }, LINGER_MS);
+  }
+}
+
+/** JSON halves the round trip of a small message. Jobs carry Buffers, which need V8's own format. */
+export const livePool = new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization: 'json' } });
+export const jobPool = new LeasedPool('job-worker.js', {
+  maxWorkers: clamp(availableParallelism() - 1, 2, 4),
+  workerTerminateTimeout: 100,
+  forkOpts: { serialization: 'advanced' },
+});
+
+/** An error as it arrives from a worker, or from the pool when the worker is gone. */
+function explain(error: unknown): unknown {
+  const name = error instanceof Error ? error.name : '';
+  if (name === 'TimeoutError')
+    return new MachiningError('worker', 'The worker process did not answer in time, and was replaced.');
+  if (name !== 'TerminateError') return error;
+  const cause = /signalCode: `(SIG\w+)`/.exec(messageOf(error))?.[1] ?? 'it exited';
+  return new MachiningError(
+    'worker',
+    `The worker process stopped (${cause}) with this message in hand, and was replaced.`,
+  );
+}
+
+export async function callLive<Result>(workers: Pool, method: string, args: unknown[]): Promise<Result> {
+  try {
+    return (await workers.exec(method, args).timeout(ANSWER_TIMEOUT_MS)) as Result;
+  } catch (error) {
+    throw explain(error);
+  }
+}
+
+export async function callJob<Result>(
+  args: unknown[],
+  signal: AbortSignal,
+  onProgress: (done: number) => void,
+): Promise<Result> {
+  signal.throwIfAborted();
+  const call = jobPool.acquire().exec('run', args, { on: onProgress });
+  const cancel = () => call.cancel();
+  signal.addEventListener('abort', cancel);
+  try {
+    return (await call) as Result;
+  } catch (error) {
+    throw signal.aborted ? signal.reason : explain(error);
+  } finally {
+    signal.removeEventListener('abort', cancel);
+    jobPool.release();
+  }
+}

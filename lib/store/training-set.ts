@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { MachiningError } from '../errors';
+import { LineLog } from './line-log';
+import type { Row } from '../table/cells';
+
+const MAX_MEGABYTES = 200;
+
+/** The records that `learn` has gathered for one model. */
+export class TrainingSet {
+  private readonly log: LineLog<Row>;
+
+  constructor(modelFolder: string) {
+    this.log = new LineLog(join(modelFolder, 'training-set.jsonl'));
+  }
+
+  add(rows: Row[]): void {
+    try {
+      if (this.log.bytes >= MAX_MEGABYTES * 2 ** 20) {
+        throw new MachiningError(
+          'too-large',
+          `The training set has reached ${MAX_MEGABYTES} MB. Move ${this.log.path} away.`,
+        );
+      }
+      for (const row of rows) this.log.append(row);
+    } finally {
+      // Left closed, so that a user can move the file away at any time.
+      this.log.close();
+    }
+  }
+
+  read(): Row[] {
+    const rows = [...this.log.newestFirst()].filter((row) => row !== undefined).reverse();
+    if (rows.length > 0) return rows;
+    throw new MachiningError(
+      'too-little-data',
+      'There is nothing to learn from. Put a table in msg.payload, name a file in msg.filename, or gather records with learn.',
+    );
+  }
+}

@@ -1,0 +1,89 @@
+import { mustBe, type MachiningError } from '../errors';
+import { cellNumber, parseDate, type Cell } from './cells';
+
+/** One column's cells in typed arrays. Text is stored once for each distinct value. */
+export class Column {
+  length = 0;
+  private numbers = new Float64Array(64);
+  /** Per row, 1 + the index into `texts`, or 0. Absent while the column holds no text. */
+  private codes: Int32Array | undefined;
+  private readonly texts: string[] = [];
+  private readonly codeOf = new Map<string, number>();
+  private numberCount = 0;
+  private wordCount = 0;
+
+  constructor(
+    readonly name: string,
+    private readonly nameRow: (row: number) => string,
+  ) {}
+
+  push(cell: Cell): void {
+    if (this.length === this.numbers.length) this.grow();
+    const number = cellNumber(cell);
+    this.numbers[this.length] = number;
+    if (!Number.isNaN(number)) this.numberCount++;
+    else if (cell !== null) this.wordCount++;
+    if (typeof cell === 'string') {
+      if (!this.codeOf.has(cell)) this.codeOf.set(cell, this.texts.push(cell));
+      (this.codes ??= new Int32Array(this.numbers.length))[this.length] = this.codeOf.get(cell) ?? 0;
+    }
+    this.length++;
+  }
+
+  private grow(): void {
+    const { numbers, codes } = this;
+    this.numbers = new Float64Array(numbers.length * 2);
+    this.numbers.set(numbers);
+    if (!codes) return;
+    this.codes = new Int32Array(this.numbers.length);
+    this.codes.set(codes);
+  }
+
+  /** What most of its cells are. A stray word among numbers is a fault, not a category. */
+  get kind(): 'number' | 'text' | 'empty' {
+    if (this.numberCount + this.wordCount === 0) return 'empty';
+    return this.numberCount >= this.wordCount ? 'number' : 'text';
+  }
+
+  /** Empty, or dates or serial numbers: nothing to learn from, unless the user names the column. */
+  get isLabel(): boolean {
+    if (this.kind !== 'text') return this.kind === 'empty';
+    return !Number.isNaN(parseDate(this.texts[0])) || this.texts.length > Math.max(this.wordCount / 2, 10);
+  }
+
+  cell(row: number): Cell {
+    if (this.codes?.[row]) return this.texts[this.codes[row] - 1];
+    return Number.isNaN(this.numbers[row]) ? null : this.numbers[row];
+  }
+
+  /** Every cell as a category's name, with null for a gap. */
+  asCategories(): (string | null)[] {
+    return Array.from({ length: this.length }, (_, row) => this.cell(row)?.toString() ?? null);
+  }
+
+  /** Every cell as a number, with NaN for a gap. */
+  asNumbers(): Float64Array {
+    const numbers = this.numbers.slice(0, this.length);
+    if (this.wordCount === 0) return numbers;
+    const row = numbers.findIndex((value, at) => Number.isNaN(value) && this.cell(at) !== null);
+    const error = this.badCell(row, 'a number', this.cell(row));
+    error.message +=
+      '. If that marks a gap, list it in missingValues; if the column holds names, list it in categories.';
+    throw error;
+  }
+
+  /** Numbers as they are, or dates as milliseconds. */
+  asTimes(): Float64Array {
+    if (this.kind !== 'text') return this.asNumbers();
+    return Float64Array.from({ length: this.length }, (_, row) => {
+      const cell = this.cell(row);
+      const time = parseDate(String(cell));
+      if (cell === null || !Number.isNaN(time)) return time;
+      throw this.badCell(row, 'a number, or a date with the year first such as 2026-03-04 08:15:00', cell);
+    });
+  }
+
+  badCell(row: number, expected: string, value: unknown): MachiningError {
+    return mustBe('bad-value', `In ${this.nameRow(row)}, column '${this.name}'`, expected, value);
+  }
+}

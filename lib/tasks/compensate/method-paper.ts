@@ -1,0 +1,61 @@
+import { clamp, range } from '../../statistics';
+import { rowsWhere } from '../../validation/folds';
+import { denseNetworks } from './predictor';
+import { noPredictions, predictInto, type Problem, type Solution } from './problem';
+import type { CompensateSettings } from './settings';
+
+const HIDDEN = [512, 512, 512];
+const MOMENTUM = 0.9;
+const CLIP = 0.5;
+/** The paper does not give its epochs. This many steps suit both small and large logs. */
+const USUAL_STEPS = 3000;
+const CURVE_POINTS = 50;
+
+/** The published network, trained once to be judged on the last rows, and then again on all of them. */
+export async function solveByPaper(problem: Problem, options: CompensateSettings['paper']): Promise<Solution> {
+  const { features, targets, folds, seed } = problem;
+  const { trainDense, nesterov } = denseNetworks();
+  const { batchSize, learningRate: rate } = options;
+  const engine = problem.engine();
+  const layout = { columns: problem.views[0].columns, hidden: HIDDEN, outputs: targets.length, shortcut: false };
+  const epochs = options.epochs ?? clamp(Math.round((USUAL_STEPS * batchSize) / features.rows), 5, 100);
+  const optimiser = nesterov({ rate, momentum: MOMENTUM, clip: CLIP, decay: rate / epochs });
+
+  async function fit(rows: Int32Array, round: number) {
+    const steps = epochs * Math.ceil(rows.length / batchSize);
+    const stride = Math.ceil(steps / CURVE_POINTS);
+    const curve: number[] = [];
+    const onStep = (step: number, loss: number) => {
+      const point = Math.floor(step / stride);
+      curve[point] = (curve[point] ?? 0) + loss / Math.min(stride, steps - point * stride);
+      problem.progress((round + step / steps) / 2);
+    };
+    const weights = await trainDense(engine, layout, {
+      features,
+      targets,
+      rows,
+      steps,
+      batchSize,
+      optimiser,
+      seed,
+      onStep,
+    });
+    return { network: { layout, members: [weights] }, curve };
+  }
+
+  const firstHeldOut = Math.floor(0.7 * folds.count);
+  const lastRows = rowsWhere(folds, (fold) => fold >= firstHeldOut);
+  const trial = await fit(
+    rowsWhere(folds, (fold) => fold < firstHeldOut),
+    0,
+  );
+  const heldOut = noPredictions(problem);
+  await predictInto(heldOut, engine, trial.network, features, lastRows);
+  const { network, curve } = await fit(range(features.rows), 1);
+  return {
+    mix: { network, targets: targets.map(() => ({ networkShare: 1 })) },
+    candidates: [{ name: "the paper's network", heldOut, shares: targets.map(() => 1) }],
+    validation: `${folds.description}; the last ${folds.count - firstHeldOut} (${lastRows.length} rows) were held out`,
+    learningCurve: curve,
+  };
+}

@@ -1,0 +1,14 @@
+import type { Task } from '../task';
+import { CompensationModel } from './model';
+import { readCompensateSettings, type CompensateSettings } from './settings';
+import type { CompensateState } from './state';
+import { CompensateStation } from './station';
+import { trainCompensation } from './train';
+
+export const compensate: Task<CompensateSettings, CompensateState, CompensationModel> = {
+  readSettings: readCompensateSettings,
+  train: trainCompensation,
+  load: (state, report, engine) => CompensationModel.load(state, report, engine),
+  openStation: (settings, place) => new CompensateStation(settings, place),
+  replacementWaits: ({ takeOver }) => !takeOver,
+};

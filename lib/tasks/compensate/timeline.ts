@@ -1,0 +1,79 @@
+import { median, range } from '../../statistics';
+import type { Table } from '../../table/table';
+
+/** How a model reads time. All lengths are in the time column's unit: milliseconds for dates, rows without a column. */
+export interface Clock {
+  column: string | undefined;
+  dates: boolean;
+  /** The usual interval between rows. */
+  step: number;
+  /** With numbers for time, a longer pause than this starts a new run. */
+  longestPause: number;
+  /** Whether the training log had rows with the same time. */
+  repeats: boolean;
+}
+
+/** A log's rows, sorted into runs. */
+export interface Timeline {
+  clock: Clock;
+  times: Float64Array;
+  /** Each row's group, numbered in order of appearance. */
+  groups: Int32Array | undefined;
+  runs: Int32Array[];
+  /** The length of a typical run. */
+  duration: number;
+}
+
+/** A pause of so many usual intervals means that the machine or the logger was off. */
+const PAUSE_STEPS = 100;
+
+function rowsByGroup(table: Table, group: string | undefined, rows: Int32Array): number[][] {
+  const names = group ? table.column(group).asCategories() : undefined;
+  const groups = new Map<string, number[]>();
+  for (const row of rows) {
+    const name = names ? names[row] : '';
+    if (name !== null && !groups.get(name)?.push(row)) groups.set(name, [row]);
+  }
+  return [...groups.values()];
+}
+
+const intervals = (rows: ArrayLike<number>, times: Float64Array) =>
+  Float64Array.from({ length: rows.length - 1 }, (_, i) => times[rows[i + 1]] - times[rows[i]]);
+
+/** A counter that falls now and then marks restarts. Dates never restart, and many falls mean rows out of order. */
+function inTimeOrder(rows: number[], times: Float64Array, mayRestart: boolean): number[] {
+  const falls = intervals(rows, times).filter((interval) => interval < 0).length;
+  return mayRestart && falls <= rows.length / 5 ? rows : rows.sort((a, b) => times[a] - times[b]);
+}
+
+export function readTimeline(
+  table: Table,
+  { group, time, historyExpiryMs }: { group: string | undefined; time: string | undefined; historyExpiryMs: number },
+): Timeline {
+  const everyRow = range(table.rowCount);
+  const times = time ? table.column(time).asTimes() : new Float64Array(table.rowCount);
+  const dates = time !== undefined && table.column(time).kind === 'text';
+  const timed = everyRow.filter((row) => !Number.isNaN(times[row]));
+  const sequences = rowsByGroup(table, group, timed).map((rows) => inTimeOrder(rows, times, !dates && !group));
+  const groups = new Int32Array(table.rowCount);
+  sequences.forEach((rows, number) =>
+    rows.forEach((row, place) => {
+      groups[row] = number;
+      if (!time) times[row] = place;
+    }),
+  );
+
+  const pauses = sequences.map((rows) => intervals(rows, times));
+  const step = median(pauses.map((list) => median(list.filter((interval) => interval > 0)))) || 1;
+  const breakAbove = dates ? Math.max(historyExpiryMs, 2 * step) : PAUSE_STEPS * step;
+  const runs = sequences.flatMap((rows, number) => {
+    const starts = [0];
+    pauses[number].forEach((interval, i) => (interval < 0 || interval > breakAbove) && starts.push(i + 1));
+    return starts.map((start, i) => Int32Array.from(rows.slice(start, starts[i + 1])));
+  });
+  const durations = runs.map((rows) => times[rows[rows.length - 1]] - times[rows[0]]);
+  const duration = median(durations);
+  const repeats = pauses.some((list) => list.includes(0));
+  const clock = { column: time, dates, step, longestPause: Math.max(breakAbove, dates ? 0 : duration), repeats };
+  return { clock, times, groups: group ? groups : undefined, runs, duration };
+}

@@ -1,0 +1,129 @@
+import { mean, sum } from '../../statistics';
+import { contiguousFolds } from '../../validation/folds';
+import {
+  clearlyBetter,
+  conformalMargin,
+  regressionScore,
+  residuals,
+  rootMeanSquare,
+} from '../../validation/regression-metrics';
+import type { Data, Report, TrainingContext } from '../task';
+import { refuseUnaccountedOffsets } from './applied-offsets';
+import { readLog } from './log';
+import { solveByValidation } from './method-auto';
+import { solveByPaper } from './method-paper';
+import { typicalError } from './model';
+import { Predictor, TABLE_BATCH } from './predictor';
+import { prepare, spreadOf, type Prepared } from './prepare';
+import type { Solution } from './problem';
+import { proposeLimits } from './proposed-limits';
+import type { CompensateSettings } from './settings';
+import { COVERAGE, type CompensateState, type TargetState } from './state';
+
+const FOLDS = 10;
+
+/** Groups renumbered over the rows in use, so that no fold is left empty. */
+function groupsOf({ timeline: { groups }, rows }: Prepared): Int32Array | undefined {
+  let number = 0;
+  return groups && rows.map((row, i) => (i > 0 && groups[row] !== groups[rows[i - 1]] ? ++number : number));
+}
+
+/** How predictions over the training log begin and change, run by run. */
+function behaviour(
+  fitted: Float64Array,
+  { timeline, rows }: Prepared,
+): Pick<TargetState, 'atRunStart' | 'proposedLimits'> {
+  const runOf = new Int32Array(timeline.times.length);
+  timeline.runs.forEach((run, number) => run.forEach((row) => (runOf[row] = number)));
+  const opensRun = (i: number) => i === 0 || runOf[rows[i]] !== runOf[rows[i - 1]];
+  const starts = fitted.filter((_, i) => opensRun(i)).sort();
+  const changes = fitted.map((value, i) => Math.abs(value - fitted[i - 1])).filter((_, i) => !opensRun(i));
+  return { atRunStart: [starts[0], starts[starts.length - 1]], proposedLimits: proposeLimits(fitted, changes) };
+}
+
+function assess(truth: Float64Array, t: number, { candidates }: Solution, toUnits: (value: number) => number) {
+  const blend = truth.map((_, row) =>
+    toUnits(sum(candidates.map(({ heldOut, shares }) => shares[t] * heldOut[t][row]))),
+  );
+  const heldOutTruth = truth.map((value, row) => (Number.isNaN(candidates[0].heldOut[t][row]) ? NaN : value));
+  const average = truth.map(() => toUnits(0));
+  const errors = residuals(heldOutTruth, blend);
+  return {
+    learnable: clearlyBetter(errors, residuals(heldOutTruth, average)),
+    // With nothing held out, the spread of the target itself is all that is known.
+    margin: conformalMargin(errors, COVERAGE) ?? conformalMargin(residuals(truth, average), COVERAGE),
+    ...regressionScore(heldOutTruth, blend),
+    baseline: regressionScore(heldOutTruth, average),
+    uncompensatedRms: rootMeanSquare(heldOutTruth),
+    candidates: candidates.map(({ name, heldOut, shares }) => ({
+      name,
+      share: shares[t],
+      ...regressionScore(heldOutTruth, heldOut[t].map(toUnits)),
+    })),
+  };
+}
+
+function summarise(targets: (ReturnType<typeof assess> & { name: string })[]): string {
+  if (!targets.some(({ learnable }) => learnable)) {
+    return 'Nothing was learned: on held-out rows the model does not clearly beat guessing the mean. No offset will be sent.';
+  }
+  const parts = targets.map(({ name, learnable, rmse, uncompensatedRms }) =>
+    learnable ? typicalError(name, rmse, uncompensatedRms) : `${name} not learned, so its offset stays`,
+  );
+  return `Typical error on held-out rows: ${parts.join('; ')}.`;
+}
+
+export async function trainCompensation(
+  data: Data,
+  settings: CompensateSettings,
+  context: TrainingContext,
+): Promise<{ state: CompensateState; report: Report }> {
+  const table = await readLog(data, settings, settings.targets);
+  const prepared = prepare(table, settings);
+  const { features, truths, reading, layout } = prepared;
+  const scales = truths.map((values) => ({ mean: mean(values), spread: spreadOf(values) }));
+  const problem = {
+    features,
+    spreads: reading.scaling.scale,
+    views: layout.views(),
+    targets: truths.map((values, t) => values.map((value) => (value - scales[t].mean) / scales[t].spread)),
+    folds: contiguousFolds(features.rows, groupsOf(prepared), FOLDS),
+    seed: settings.seed,
+    engine: context.engine,
+    progress: (done: number) => context.progress(done),
+  };
+  await refuseUnaccountedOffsets(table, settings, context);
+  const solution = await (settings.method === 'paper'
+    ? solveByPaper(problem, settings.paper)
+    : solveByValidation(problem));
+
+  const predictor = await Predictor.open(solution.mix, context.engine, TABLE_BATCH);
+  const fitted = await predictor.predict(features).finally(() => predictor.dispose());
+  const targets = settings.targets.map((name, t) => {
+    const toUnits = (value: number) => scales[t].mean + value * scales[t].spread;
+    const { atRunStart, proposedLimits } = behaviour(Float64Array.from(fitted[t], toUnits), prepared);
+    const figures = { name, ...assess(truths[t], t, solution, toUnits), proposedLimits };
+    return {
+      figures,
+      state: { name, ...scales[t], margin: figures.margin, learnable: figures.learnable, atRunStart, proposedLimits },
+    };
+  });
+  const figures = targets.map((target) => target.figures);
+  const report = {
+    summary: summarise(figures),
+    method: settings.method,
+    chosen: solution.candidates.filter(({ shares }) => shares.some((share) => share > 0)).map(({ name }) => name),
+    engine: context.engine().name,
+    learnable: figures.some(({ learnable }) => learnable),
+    rows: prepared.rowCounts,
+    repairs: prepared.repairs,
+    inputs: [...reading.inputs.numbers, ...reading.inputs.categories].map(({ name }) => name),
+    runs: prepared.timeline.runs.length,
+    history: reading.history,
+    validation: solution.validation,
+    coverage: COVERAGE,
+    targets: figures,
+    learningCurve: solution.learningCurve,
+  };
+  return { state: { ...reading, targets: targets.map(({ state }) => state), mix: solution.mix }, report };
+}

@@ -1,0 +1,15 @@
+import { listNames, mustBe } from '../errors';
+import type { Task } from './task';
+
+// Loaded on demand, so that a process pays only for the tasks that it runs.
+const TASKS: Record<string, () => Task> = {
+  'apriori-filter': () => (require('./apriori-filter/task') as typeof import('./apriori-filter/task')).aprioriFilter,
+  compensate: () => (require('./compensate/task') as typeof import('./compensate/task')).compensate,
+};
+
+export const TASK_NAMES = Object.keys(TASKS);
+
+export function findTask(name: string): Task {
+  if (!Object.hasOwn(TASKS, name)) throw mustBe('bad-setting', 'The task', `one of ${listNames(TASK_NAMES)}`, name);
+  return TASKS[name]();
+}

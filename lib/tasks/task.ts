@@ -1,0 +1,119 @@
+import type { EngineSource } from '../engine/engine';
+import type { SettingsReader } from '../settings';
+import type { Row } from '../table/cells';
+import type { TableSource } from '../table/read-table';
+
+/** Why an answer needs a person. */
+export interface Reason {
+  code: string;
+  message: string;
+}
+
+/** What every training reports. A task adds its own figures. */
+export interface Report {
+  /** One sentence for a person. */
+  summary: string;
+  method: string;
+  engine: string;
+  learnable: boolean;
+  rows: { read: number; used: number; skipped: { reason: string; count: number }[] };
+  validation: string;
+}
+
+export const GO = 1;
+export const ATTENTION = 2;
+export const REPORT = 3;
+
+export interface Output {
+  port: typeof GO | typeof ATTENTION | typeof REPORT;
+  /** Absent when the message goes on with the payload that it came with. */
+  payload?: unknown;
+  details?: { reasons?: Reason[] } & Record<string, unknown>;
+}
+
+/** The parts of a message that a task may see. */
+export interface Request {
+  command: string;
+  payload?: unknown;
+  reset?: boolean;
+  /** When the record was measured, if the message says. */
+  timestamp?: unknown;
+  /** When the node got the message, in milliseconds since 1970. */
+  receivedAt: number;
+}
+
+/** Data to learn from or to score. */
+export interface Data {
+  source: TableSource;
+  /** Rows that a filter took out of `source`, each with the place that it had. */
+  removed?: { index: number; row: Row }[];
+}
+
+export interface TrainingContext {
+  engine: EngineSource;
+  /** Takes the share of the work that is done. */
+  progress(done: number): void;
+  /** Where the model will be stored, and its active version there. Absent outside a node. */
+  store?: { folder: string; active(): Promise<Model | undefined> };
+}
+
+export interface Prediction {
+  /** The model's best answer, before any guard. */
+  value: unknown;
+  /** Empty when nothing is in doubt. */
+  reasons: Reason[];
+  details: Record<string, unknown>;
+}
+
+export interface Model<Settings = unknown> {
+  /** Starts a run, and returns the function that answers its records in turn. */
+  newRun(settings: Settings): (record: unknown) => Promise<Prediction>;
+  evaluate(data: Data, settings: Settings): Promise<Record<string, unknown>>;
+  /** The model's network, if it has one. */
+  toOnnx?(): { bytes: Uint8Array; inputs: string[]; outputs: string[] } | undefined;
+  dispose(): Promise<void>;
+}
+
+export interface ActiveModel<M> {
+  model: M;
+  version: number;
+  report: Report;
+}
+
+export interface StationPlace {
+  nodeId: string;
+  /** For what belongs to this node alone. */
+  folder: string;
+  modelFolder: string;
+  now(): number;
+}
+
+/** One deployed node: what it remembers from message to message, and how it answers. */
+export interface Station<M = Model> {
+  predict(request: Request, active: ActiveModel<M>): Promise<Output[]>;
+  /** The rows that a labelled record adds to the training set. */
+  learn(request: Request): Row[];
+  /** Drops buffered history. */
+  reset?(): void;
+  /** A command of this task's own. */
+  command?(request: Request): Output[];
+  /** Takes note of a model that has become active. */
+  adopt?(active: ActiveModel<M>): Promise<void>;
+  describe?(): Record<string, unknown>;
+  /** When to call `wake`, if the station is waiting for something. */
+  wakeAt?(): number | undefined;
+  wake?(): Output[];
+  close?(): Promise<void>;
+}
+
+/** One of the package's jobs. The wrapper, the workers and the store know no more of a task than this. */
+export interface Task<Settings = unknown, State = unknown, M extends Model<Settings> = Model<Settings>> {
+  readSettings(settings: SettingsReader): Settings;
+  train(data: Data, settings: Settings, context: TrainingContext): Promise<{ state: State; report: Report }>;
+  load(state: State, report: Report, engine: EngineSource): Promise<M>;
+  openStation(settings: Settings, place: StationPlace): Station<M>;
+  /** A slow command of this task's own. It runs apart from live answers. */
+  job?(command: string, data: Data | undefined, active: ActiveModel<M>, settings: Settings): Promise<Output[]>;
+  /** Whether a new model needs a person's approval to replace one that works. */
+  replacementWaits?(settings: Settings): boolean;
+}

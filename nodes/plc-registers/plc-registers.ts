@@ -1,0 +1,44 @@
+import type { Node, NodeAPI, NodeDef } from 'node-red';
+import { RegisterMap } from '../../lib/plc/registers';
+import { SettingsReader, type Config } from '../../lib/settings';
+import { StatusLine } from '../shared/status';
+
+function converterFor(definition: Config): (payload: unknown) => unknown {
+  const map = new RegisterMap(definition);
+  const direction = new SettingsReader(definition).choice('direction', ['decode', 'encode']) ?? 'decode';
+  return (payload) => map[direction](payload);
+}
+
+export = (RED: NodeAPI): void => {
+  RED.nodes.registerType('plc-registers', function (this: Node, definition: NodeDef & Config) {
+    RED.nodes.createNode(this, definition);
+    const status = new StatusLine(this);
+    let convert: (payload: unknown) => unknown;
+    let failing = false;
+    try {
+      convert = converterFor(definition);
+    } catch (error) {
+      // Every message then fails with the same error, where a Catch node can see it.
+      convert = () => {
+        throw error;
+      };
+      status.showError(error);
+      this.error(error);
+    }
+
+    this.on('input', (msg, send, done) => {
+      try {
+        msg.payload = convert(msg.payload);
+      } catch (error) {
+        failing = true;
+        status.showError(error);
+        return done(error as Error);
+      }
+      if (failing) status.show(() => ({}));
+      failing = false;
+      send(msg);
+      done();
+    });
+    this.on('close', () => status.close());
+  });
+};

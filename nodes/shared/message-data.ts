@@ -1,0 +1,29 @@
+import type { NodeMessage } from 'node-red';
+import { mustBe } from '../../lib/errors';
+import { isRecord } from '../../lib/table/cells';
+import type { Data } from '../../lib/tasks/task';
+
+export type Message = NodeMessage & Record<string, unknown>;
+
+/** What an apriori-filter took out of the rows that it sent, provided that they have not been changed since. */
+function removedRows({ details }: Message, rows: unknown[]): Data['removed'] {
+  if (!isRecord(details) || !Array.isArray(details.removed)) return undefined;
+  return details.rows === rows.length + details.removed.length ? (details.removed as Data['removed']) : undefined;
+}
+
+/**
+ * The table that a message brings, if any. A table in the payload counts before `msg.filename`, which file and
+ * filter nodes leave on the message. An inject node's timestamp or empty text is no table.
+ */
+export function tableIn(msg: Message): Data | undefined {
+  const { payload, filename } = msg;
+  if (Array.isArray(payload)) return { source: payload, removed: removedRows(msg, payload) };
+  if (payload instanceof Uint8Array || (typeof payload === 'string' && /[\r\n]/.test(payload)))
+    return { source: payload };
+  if (typeof filename === 'string' && filename !== '') return { source: { filename } };
+  if (filename) throw mustBe('bad-table', 'msg.filename', 'the path of a file', filename);
+  if (typeof payload === 'string' && payload !== '') return { source: payload };
+  if (isRecord(payload) && Object.keys(payload).length > 0)
+    throw mustBe('bad-table', 'msg.payload', 'a list of rows, or CSV text or bytes', payload);
+  return undefined;
+}

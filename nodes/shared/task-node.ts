@@ -1,0 +1,146 @@
+// The one wrapper of every learning node: a message in, a worker's outputs out.
+import { join, resolve } from 'node:path';
+import type { Node, NodeAPI, NodeDef } from 'node-red';
+import { readEngineSettings } from '../../lib/engine/select-engine';
+import { hasCode, MachiningError, mustBe } from '../../lib/errors';
+import { NodeClient, type Result } from '../../lib/service/node-client';
+import type { NodeSpec } from '../../lib/service/protocol';
+import { SettingsReader, type Config } from '../../lib/settings';
+import { tableIn, type Message } from './message-data';
+import { StatusLine } from './status';
+
+/** How a node carries out one command. */
+export type Handler = (client: NodeClient, msg: Message, command: string) => Result | Promise<Result>;
+
+export const quick: Handler = (client, { payload, reset, timestamp }, command) =>
+  client.ask({ command, payload, reset: Boolean(reset), timestamp, receivedAt: Date.now() });
+export const slow: Handler = (client, _, command) => client.runJob({ command });
+const withoutPayload: Handler = (client, { reset }, command) => quick(client, { reset }, command);
+const withTable: Handler = (client, msg, command) => client.runJob({ command, data: tableIn(msg) });
+
+const COMMON_COMMANDS: Record<string, Handler> = {
+  predict: quick,
+  train: withTable,
+  evaluate: withTable,
+  learn: quick,
+  info: withoutPayload,
+  versions: withoutPayload,
+  activate: quick,
+  cancel: (client) => client.cancel(),
+  export: slow,
+  import(client, { payload }, command) {
+    if (typeof payload === 'string' || payload instanceof Uint8Array) return client.runJob({ command, payload });
+    throw mustBe('bad-model', 'msg.payload', 'the Buffer that export gave', payload);
+  },
+};
+
+function specOf(RED: NodeAPI, task: string, definition: NodeDef & Config): NodeSpec {
+  const own = new SettingsReader(definition);
+  const settingsId = own.text('settings');
+  const settingsNode = settingsId ? (RED.nodes.getNode(settingsId) as (Node & { config: Config }) | null) : undefined;
+  // The default folder would hold other models than the user means.
+  if (settingsNode === null)
+    throw new MachiningError('bad-setting', 'Its machining-settings node is missing or disabled.');
+  const shared = new SettingsReader(settingsNode?.config ?? {});
+  const userDir = RED.settings.userDir ?? process.cwd();
+  // The editor takes `inputs` for the number of ports, so forms keep the columns in `inputColumns`.
+  const inputs = definition.inputColumns ?? (typeof definition.inputs === 'number' ? [] : definition.inputs);
+  return {
+    id: definition.id,
+    task,
+    model: own.text('model') ?? definition.id,
+    config: { ...definition, inputs },
+    folder: resolve(userDir, shared.text('folder') ?? join(userDir, 'machining')),
+    ...readEngineSettings(shared),
+  };
+}
+
+/** The message that came in carries the first output, and copies of it carry any others. */
+function sendAll(RED: NodeAPI, { outputs, onnx }: Result, msg: Message, send: Node['send']): void {
+  const rest = { ...msg, payload: undefined, details: undefined };
+  const messages = outputs.map((_, i): Message => (i === 0 ? msg : RED.util.cloneMessage(rest)));
+  outputs.forEach(({ port, payload, details }, i) => {
+    const message = messages[i];
+    if (payload !== undefined) message.payload = payload;
+    if (details) message.details = details;
+    else delete message.details;
+    if (onnx) message.onnx = onnx;
+    send([1, 2, 3].map((number) => (number === port ? message : null)));
+  });
+}
+
+export function registerTaskNode(RED: NodeAPI, task: string, ownCommands: Record<string, Handler>): void {
+  const commands = new Map(Object.entries({ ...COMMON_COMMANDS, ...ownCommands }));
+
+  function TaskNode(this: Node, definition: NodeDef & Config): void {
+    RED.nodes.createNode(this, definition);
+    const status = new StatusLine(this);
+
+    const deliver = async (
+      outcome: () => Result | Promise<Result>,
+      msg: Message,
+      send: Node['send'],
+      done: (error?: Error) => void,
+    ) => {
+      try {
+        const result = await outcome();
+        status.showOutputs(result.outputs);
+        sendAll(RED, result, msg, send);
+      } catch (error) {
+        status.showError(error);
+        return done(error as Error);
+      }
+      done();
+    };
+
+    let client: NodeClient | undefined;
+    const connect = () =>
+      (client ??= new NodeClient(specOf(RED, task, definition), {
+        progress: (share) =>
+          status.show(() => ({ fill: 'blue', shape: 'dot', text: `training, ${Math.round(100 * share)}%` })),
+        unprompted: (outcome) =>
+          void deliver(
+            () => outcome,
+            {},
+            (msg) => this.send(msg),
+            (error) => error && this.error(error, {}),
+          ),
+      }));
+
+    const start = async () => {
+      const version = await connect().start();
+      status.show(() =>
+        version
+          ? { fill: 'green', shape: 'ring', text: `version ${version}` }
+          : { fill: 'grey', shape: 'ring', text: 'not trained' },
+      );
+    };
+    start().catch((error: unknown) => {
+      if (hasCode(error, 'cancelled')) return;
+      status.showError(error);
+      this.error(error);
+    });
+
+    this.on('input', (msg: Message, send, done) => {
+      const command = msg.command || definition.command || 'predict';
+      delete msg.command;
+      const carryOut = () => {
+        const handler = typeof command === 'string' && commands.get(command);
+        if (!handler) throw mustBe('bad-command', 'The command', `one of ${[...commands.keys()].join(', ')}`, command);
+        return handler(connect(), msg, command);
+      };
+      void deliver(carryOut, msg, send, done);
+    });
+
+    this.on('close', (done: () => void) => {
+      void Promise.resolve(client?.close())
+        .catch((error: unknown) => this.error(error))
+        .finally(() => {
+          status.close();
+          done();
+        });
+    });
+  }
+
+  RED.nodes.registerType(task, TaskNode);
+}

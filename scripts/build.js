@@ -1,0 +1,20 @@
+// Compiles the package into dist/ and resources/, and puts each node's form, help and icon beside its entry file.
+const { execFileSync } = require('node:child_process');
+const { cpSync, existsSync, rmSync } = require('node:fs');
+const { dirname, join } = require('node:path');
+const { 'node-red': nodeRed } = require('../package.json');
+
+const root = join(__dirname, '..');
+const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin', 'tsc');
+
+for (const output of ['dist', 'resources']) rmSync(join(root, output), { recursive: true, force: true });
+for (const project of ['.', 'nodes/editor']) {
+  execFileSync(process.execPath, [tsc, '--project', project], { cwd: root, stdio: 'inherit' });
+}
+cpSync(join(root, 'nodes/editor/forms.css'), join(root, 'resources/forms.css'));
+for (const name of Object.keys(nodeRed.nodes)) {
+  const target = join(root, 'dist/nodes', name);
+  cpSync(join(root, 'nodes', name), target, { recursive: true, filter: (path) => !path.endsWith('.ts') });
+  const icon = join(root, 'icons', `${name}.svg`);
+  if (existsSync(icon)) cpSync(icon, join(target, 'icons', `${name}.svg`));
+}
