@@ -21,3 +21,10 @@ export function blendShares(heldOutErrors: Float64Array[]): number[] {
   }
   return picks.map((count) => count / ROUNDS);
 }
+
+/** The weighted sum of several candidates' values. */
+export function mixOf(candidates: Float64Array[], shares: number[]): Float64Array {
+  const mixed = new Float64Array(candidates[0].length);
+  shares.forEach((share, i) => candidates[i].forEach((value, row) => (mixed[row] += share * value)));
+  return mixed;
+}

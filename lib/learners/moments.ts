@@ -17,11 +17,11 @@ export class Moments {
     return this.xx[this.xx.length - 1];
   }
 
-  plus(other: Moments, sign: 1 | -1): Moments {
+  plus(other: Moments): Moments {
     const total = new Moments(this.size);
-    total.xx = this.xx.map((value, i) => value + sign * other.xx[i]);
-    total.xy = this.xy.map((value, i) => value + sign * other.xy[i]);
-    total.yy = this.yy + sign * other.yy;
+    total.xx = this.xx.map((value, i) => value + other.xx[i]);
+    total.xy = this.xy.map((value, i) => value + other.xy[i]);
+    total.yy = this.yy + other.yy;
     return total;
   }
 }
@@ -49,18 +49,18 @@ function addProducts(xx: Float64Array, features: Features, rows: number[], weigh
   }
 }
 
-/** Moments per fold. Rows of full weight are summed once, and each target only corrects for the others. */
+/** Moments per fold. Rows are summed once, and each target only corrects for those that it weighs less. */
 export class FoldMoments {
   private readonly rowsOfFold: number[][];
-  private readonly unweighted: Float64Array[];
+  private readonly common: Float64Array[];
 
   constructor(
     private readonly features: Features,
     folds: Folds,
   ) {
-    this.rowsOfFold = Array.from({ length: folds.count }, () => []);
+    this.rowsOfFold = folds.learnsFrom.map(() => []);
     folds.ofRow.forEach((fold, row) => this.rowsOfFold[fold].push(row));
-    this.unweighted = this.rowsOfFold.map((rows) => {
+    this.common = this.rowsOfFold.map((rows) => {
       const xx = new Float64Array((features.width + 1) ** 2);
       addProducts(xx, features, rows, () => 1);
       return xx;
@@ -72,7 +72,7 @@ export class FoldMoments {
     const { width, values } = this.features;
     return this.rowsOfFold.map((rows, fold) => {
       const moments = new Moments(width + 1);
-      moments.xx.set(this.unweighted[fold]);
+      moments.xx.set(this.common[fold]);
       const lighter = rows.filter((row) => weights[row] !== 1);
       addProducts(moments.xx, this.features, lighter, (row) => weights[row] - 1);
       for (const row of rows) {

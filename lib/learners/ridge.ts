@@ -1,5 +1,5 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { median } from '../statistics';
+import { median, sum } from '../statistics';
 import { rowOf, type Features } from './features';
 import type { FoldMoments, Moments } from './moments';
 
@@ -12,18 +12,11 @@ export interface Design {
   stiffness: number[];
 }
 
-export interface RidgeFit {
-  weights: LinearWeights;
-  /** Fitted without each fold. */
-  foldWeights: LinearWeights[];
-  error: number;
-}
-
 /** Per row and standardised feature. The least keeps sensors that move together from getting huge weights. */
 const PENALTIES = [30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 3e-3, 1e-3, 3e-4, 1e-4];
 const FIRST_PENALTY = PENALTIES.indexOf(0.1);
-/** A weaker penalty has to earn its place by this share of the squared error. */
-const WORTHWHILE = 0.005;
+/** A weaker penalty has to earn its place by this share of the error. */
+const WORTHWHILE = 0.0025;
 /** Huber's constant, times the factor that turns a median error into a deviation. */
 const OUTLYING = 1.345 * 1.4826;
 
@@ -57,53 +50,66 @@ function squaredError({ xx, xy, yy, size }: Moments, weights: LinearWeights): nu
   return total;
 }
 
-/** Ridge regression for one target, with the penalty that does best on held-out folds. */
-export class RidgeSearch {
-  private readonly whole: Moments;
+const total = (parts: Moments[]) => parts.reduce((whole, part) => whole.plus(part));
+
+/** Ridge regression for one target. A penalty is named by its `step` in the list of penalties. */
+export class Ridge {
   private readonly withoutFold: Moments[];
+  private readonly tried = new Map<Design, { foldWeights: LinearWeights[]; rmse: number }[]>();
 
   /** Fits use the `fitting` moments of each fold, and are judged on the `judging` ones. */
   private constructor(
-    fitting: Moments[],
+    private readonly fitting: Moments[],
     private readonly judging: Moments[],
   ) {
-    this.whole = fitting.reduce((total, fold) => total.plus(fold, 1));
-    this.withoutFold = fitting.map((fold) => this.whole.plus(fold, -1));
+    this.withoutFold = fitting.map((_, fold) => total(fitting.toSpliced(fold, 1)));
   }
 
-  static plain(moments: FoldMoments, target: Float64Array): RidgeSearch {
-    const folds = moments.weighted(
-      target,
-      target.map((value) => Number(!Number.isNaN(value))),
-    );
-    return new RidgeSearch(folds, folds);
+  static plain(moments: FoldMoments, target: Float64Array): Ridge {
+    const known = target.map((value) => Number(!Number.isNaN(value)));
+    const folds = moments.weighted(target, known);
+    return new Ridge(folds, folds);
   }
 
-  /** The same search with Huber's weights, under which a slipped gauge or one odd run cannot drag the fit. */
-  robust(moments: FoldMoments, features: Features, target: Float64Array, fit: RidgeFit): RidgeSearch {
-    const errors = target.map((value, row) => Math.abs(value - predictLinear(fit.weights, rowOf(features, row))));
+  /** The same with Huber's weights around `fit`, under which a slipped gauge or one odd run cannot drag the result. */
+  robust(moments: FoldMoments, features: Features, target: Float64Array, fit: LinearWeights): Ridge {
+    const errors = target.map((value, row) => Math.abs(value - predictLinear(fit, rowOf(features, row))));
     const limit = OUTLYING * median(errors);
     const weights = errors.map((error) => (Number.isNaN(error) ? 0 : error <= limit ? 1 : limit / error));
-    return new RidgeSearch(moments.weighted(target, weights), this.judging);
+    return new Ridge(moments.weighted(target, weights), this.judging);
   }
 
-  private attempt(design: Design, step: number) {
+  /** Fitted on the given folds, or on all. */
+  fit(design: Design, step: number, folds = [...this.fitting.keys()]): LinearWeights {
+    return solve(total(folds.map((fold) => this.fitting[fold])), design, PENALTIES[step]);
+  }
+
+  /** The weights fitted without each fold, and their error on it. */
+  crossValidate(design: Design, step: number): { foldWeights: LinearWeights[]; rmse: number } {
+    const tried = this.tried.get(design) ?? [];
+    this.tried.set(design, tried);
+    if (tried[step]) return tried[step];
     const foldWeights = this.withoutFold.map((moments) => solve(moments, design, PENALTIES[step]));
-    const error = foldWeights.reduce((total, weights, fold) => total + squaredError(this.judging[fold], weights), 0);
-    return { step, foldWeights, error };
+    const squares = sum(foldWeights.map((weights, fold) => squaredError(this.judging[fold], weights)));
+    const rmse = Math.sqrt(Math.max(0, squares) / sum(this.judging.map(({ weight }) => weight)));
+    return (tried[step] = { foldWeights, rmse });
   }
+}
 
-  /** Walks along the penalties for as long as the held-out error falls. */
-  fit(design: Design): RidgeFit {
-    let best = this.attempt(design, FIRST_PENALTY);
-    for (const direction of [1, -1]) {
-      while (best.step + direction in PENALTIES) {
-        const next = this.attempt(design, best.step + direction);
-        if (next.error >= best.error * (direction === 1 ? 1 - WORTHWHILE : 1)) break;
-        best = next;
-      }
-      if (best.step !== FIRST_PENALTY) break;
+/** One penalty for several targets, found by walking along the list for as long as their held-out error falls. */
+export function bestPenalty(ridges: Ridge[], design: Design): { step: number; error: number } {
+  const attempt = (step: number) => ({
+    step,
+    error: sum(ridges.map((ridge) => ridge.crossValidate(design, step).rmse)),
+  });
+  let best = attempt(FIRST_PENALTY);
+  for (const direction of [1, -1]) {
+    while (best.step + direction in PENALTIES) {
+      const next = attempt(best.step + direction);
+      if (next.error >= best.error * (direction === 1 ? 1 - WORTHWHILE : 1)) break;
+      best = next;
     }
-    return { ...best, weights: solve(this.whole, design, PENALTIES[best.step]) };
+    if (best.step !== FIRST_PENALTY) break;
   }
+  return best;
 }

@@ -1,4 +1,4 @@
-import { countKnown, deviation, mean, sortedKnown, sum } from '../statistics';
+import { deviation, mean, sortedKnown } from '../statistics';
 
 export interface RegressionScore {
   rmse: number;
@@ -20,32 +20,12 @@ export function regressionScore(truth: Float64Array, predicted: Float64Array): R
   return { rmse, mae: mean(errors.map(Math.abs)), r2: spread > 0 ? 1 - (rmse / spread) ** 2 : null };
 }
 
-/** The conformal half-width: a new error stays within it with the given chance, if it is like the held-out ones. */
-export function conformalMargin(heldOutErrors: Float64Array, coverage: number): number {
-  const sorted = sortedKnown(heldOutErrors.map(Math.abs));
-  return sorted[Math.min(sorted.length, Math.ceil((sorted.length + 1) * coverage)) - 1];
-}
-
-const LEAST_ROWS = 20;
-const LEAST_GAIN = 0.1;
-const STRETCHES = 10;
-/** Student's t for 9 degrees of freedom, one-sided at 97.5%. */
-const CRITICAL_T = 2.262;
-
 /**
- * Whether held-out errors are clearly smaller than the baseline's: by a tenth overall, and steadily along the rows.
- * Stretches of rows are compared rather than single rows, since errors in a log last for many rows.
+ * The conformal half-width: a new error stays within it with the given chance, if it is like the held-out ones.
+ * Rows of one run err together, so the allowance for a small sample counts independent cases, not rows.
  */
-export function clearlyBetter(errors: Float64Array, baselineErrors: Float64Array): boolean {
-  if (countKnown(errors) < LEAST_ROWS) return false;
-  const [ours, theirs] = [errors, baselineErrors].map((list) =>
-    list.filter((_, row) => !Number.isNaN(errors[row])).map((error) => error * error),
-  );
-  if (!(Math.sqrt(sum(ours) / sum(theirs)) <= 1 - LEAST_GAIN)) return false;
-  const edge = (stretch: number) => Math.floor((stretch * ours.length) / STRETCHES);
-  const gains = Float64Array.from({ length: STRETCHES }, (_, stretch) => {
-    const [our, their] = [ours, theirs].map((list) => sum(list.subarray(edge(stretch), edge(stretch + 1))));
-    return (their - our) / (their + our);
-  });
-  return mean(gains) * Math.sqrt(STRETCHES - 1) > CRITICAL_T * deviation(gains);
+export function conformalMargin(heldOutErrors: Float64Array, coverage: number, independent: number): number {
+  const sorted = sortedKnown(heldOutErrors.map(Math.abs));
+  const share = Math.min(1, coverage * (1 + 1 / Math.min(independent, sorted.length)));
+  return sorted[Math.ceil(share * sorted.length) - 1];
 }

@@ -3,7 +3,7 @@ import { brief } from '../../errors';
 import { missingInput } from '../reports';
 import type { Reason } from '../task';
 import type { Reading } from './feature-layout';
-import type { Inputs, NumberInput } from './inputs';
+import { isInRange, type Inputs } from './inputs';
 import type { Run } from './run';
 import type { CompensateState } from './state';
 import type { Clock } from './timeline';
@@ -13,9 +13,6 @@ const FROZEN_TIMES = 5;
 const FROZEN_RECORDS = 30;
 /** A rise is still right if its input joined the run within this share of the slowest lag. */
 const LATE_SHARE = 0.05;
-
-export const isInRange = ({ low, high, slack }: NumberInput, value: number): boolean =>
-  value >= low - slack && value <= high + slack;
 
 export function timeDoubt({ column, dates, repeats }: Clock, time: number, run: Run): Reason | undefined {
   if (Number.isNaN(time)) return missingInput(column ?? 'time');

@@ -1,4 +1,4 @@
-import type { Inputs } from './inputs';
+import { nearestTrusted, type Inputs } from './inputs';
 import { advance, fitRunToModel, startTrack, type Run } from './run';
 import type { Timeline } from './timeline';
 
@@ -72,17 +72,18 @@ export class FeatureLayout {
   }
 
   /**
-   * Writes a reading's features and adds it to the run. A value that is not `trusted` shapes these features only,
+   * Writes a reading's features and adds it to the run. A value far out of range counts as the nearest trusted one,
    * and is kept out of the history. A gap takes the training mean or, under history, the last good value.
    */
-  write(into: Float64Array, reading: Reading, run: Run, trusted?: (input: number) => boolean): void {
+  write(into: Float64Array, reading: Reading, run: Run, remember = true): void {
     const { lagTimes, numberNames, history } = this;
     fitRunToModel(run, numberNames, lagTimes);
     for (let i = 0; i < numberNames.length; i++) {
       let track = run.tracks[i];
-      const known = !Number.isNaN(reading.numbers[i]);
-      const keep = known && (trusted?.(i) ?? true);
-      const value = known ? reading.numbers[i] : history && track ? track.value : this.inputs.numbers[i].mean;
+      const input = this.inputs.numbers[i];
+      let value = nearestTrusted(input, reading.numbers[i]);
+      const keep = remember && value === reading.numbers[i];
+      if (Number.isNaN(value)) value = history && track ? track.value : input.mean;
       if (!track) track = startTrack(numberNames[i], value, reading.time, run);
       else advance(keep ? track : (track = { ...track, lags: [...track.lags] }), value, reading.time, lagTimes);
       if (keep) run.tracks[i] = track;

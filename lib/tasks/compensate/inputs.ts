@@ -1,5 +1,5 @@
 import { listNames, MachiningError } from '../../errors';
-import { mean, quantileOfSorted, sortedKnown } from '../../statistics';
+import { clamp, mean, quantileOfSorted, sortedKnown } from '../../statistics';
 import type { Table } from '../../table/table';
 import type { Timeline } from './timeline';
 
@@ -24,6 +24,12 @@ export interface Inputs {
   numbers: NumberInput[];
   categories: CategoryInput[];
 }
+
+/** The nearest value that may be trusted. NaN stays NaN, and so equals nothing. */
+export const nearestTrusted = ({ low, high, slack }: NumberInput, value: number): number =>
+  clamp(value, low - slack, high + slack);
+
+export const isInRange = (input: NumberInput, value: number): boolean => nearestTrusted(input, value) === value;
 
 const MAX_LEVELS = 100;
 const MAX_INPUTS = 200;

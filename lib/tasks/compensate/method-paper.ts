@@ -1,5 +1,5 @@
 import { clamp, range } from '../../statistics';
-import { rowsWhere } from '../../validation/folds';
+import { rowsIn } from '../../validation/folds';
 import { denseNetworks } from './predictor';
 import { noPredictions, predictInto, type Problem, type Solution } from './problem';
 import type { CompensateSettings } from './settings';
@@ -43,19 +43,17 @@ export async function solveByPaper(problem: Problem, options: CompensateSettings
     return { network: { layout, members: [weights] }, curve };
   }
 
-  const firstHeldOut = Math.floor(0.7 * folds.count);
-  const lastRows = rowsWhere(folds, (fold) => fold >= firstHeldOut);
-  const trial = await fit(
-    rowsWhere(folds, (fold) => fold < firstHeldOut),
-    0,
-  );
+  const blocks = [...folds.learnsFrom.keys()];
+  const firstHeldOut = Math.floor(0.7 * blocks.length);
+  const lastRows = rowsIn(folds, blocks.slice(firstHeldOut));
+  const trial = await fit(rowsIn(folds, blocks.slice(0, firstHeldOut)), 0);
   const heldOut = noPredictions(problem);
   await predictInto(heldOut, engine, trial.network, features, lastRows);
   const { network, curve } = await fit(range(features.rows), 1);
   return {
     mix: { network, targets: targets.map(() => ({ networkShare: 1 })) },
     candidates: [{ name: "the paper's network", heldOut, shares: targets.map(() => 1) }],
-    validation: `${folds.description}; the last ${folds.count - firstHeldOut} (${lastRows.length} rows) were held out`,
+    validation: `the last ${lastRows.length} of ${features.rows} rows were held out, with no group divided`,
     learningCurve: curve,
   };
 }

@@ -7,8 +7,9 @@ import type { Table } from '../../table/table';
 import { regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
 import { unlearnedReasons } from '../reports';
 import type { Data, Model, Prediction, Reason, Report } from '../task';
-import { historyDoubts, isInRange, timeDoubt, valueDoubts } from './doubts';
+import { historyDoubts, timeDoubt, valueDoubts } from './doubts';
 import { FeatureLayout, type Reading } from './feature-layout';
+import { isInRange } from './inputs';
 import { featuresOf, groupColumn, pickAll, readLog, rowsInOrder, uncompensatedTarget, withTarget } from './log';
 import { denseNetworks, Predictor, TABLE_BATCH } from './predictor';
 import { standardise } from './prepare';
@@ -98,11 +99,11 @@ export class CompensationModel implements Model<CompensateSettings> {
     const reading = clock.column ? given : { ...given, time: run.records > 0 ? run.lastTime + 1 : 0 };
     const untimely = tooOld ?? timeDoubt(clock, reading.time, run);
     if (untimely) {
-      this.layout.write(features, { ...reading, time: run.lastTime }, run, () => false);
+      this.layout.write(features, { ...reading, time: run.lastTime }, run, false);
     } else {
       this.enter(run, reading, settings);
       run.timeUnit = unit;
-      this.layout.write(features, reading, run, (i) => isInRange(inputs.numbers[i], reading.numbers[i]));
+      this.layout.write(features, reading, run);
     }
     const reasons = [
       ...unlearnedReasons(this.report),

@@ -1,12 +1,8 @@
-import { mean, sum } from '../../statistics';
-import { contiguousFolds } from '../../validation/folds';
-import {
-  clearlyBetter,
-  conformalMargin,
-  regressionScore,
-  residuals,
-  rootMeanSquare,
-} from '../../validation/regression-metrics';
+import { mixOf } from '../../learners/blend';
+import { mean } from '../../statistics';
+import { contiguousFolds, drifts, type Folds } from '../../validation/folds';
+import { conformalMargin, regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
+import { isLearned, meanOfSeen } from '../../validation/learnable';
 import type { Data, Report, TrainingContext } from '../task';
 import { refuseUnaccountedOffsets } from './applied-offsets';
 import { readLog } from './log';
@@ -19,8 +15,6 @@ import type { Solution } from './problem';
 import { proposeLimits } from './proposed-limits';
 import type { CompensateSettings } from './settings';
 import { COVERAGE, type CompensateState, type TargetState } from './state';
-
-const FOLDS = 10;
 
 /** Groups renumbered over the rows in use, so that no fold is left empty. */
 function groupsOf({ timeline: { groups }, rows }: Prepared): Int32Array | undefined {
@@ -41,17 +35,26 @@ function behaviour(
   return { atRunStart: [starts[0], starts[starts.length - 1]], proposedLimits: proposeLimits(fitted, changes) };
 }
 
-function assess(truth: Float64Array, t: number, { candidates }: Solution, toUnits: (value: number) => number) {
-  const blend = truth.map((_, row) =>
-    toUnits(sum(candidates.map(({ heldOut, shares }) => shares[t] * heldOut[t][row]))),
-  );
+function assess(
+  truth: Float64Array,
+  t: number,
+  { candidates }: Solution,
+  folds: Folds,
+  toUnits: (value: number) => number,
+) {
+  const blend = mixOf(
+    candidates.map(({ heldOut }) => heldOut[t]),
+    candidates.map(({ shares }) => shares[t]),
+  ).map(toUnits);
   const heldOutTruth = truth.map((value, row) => (Number.isNaN(candidates[0].heldOut[t][row]) ? NaN : value));
-  const average = truth.map(() => toUnits(0));
+  const average = meanOfSeen(truth, folds);
   const errors = residuals(heldOutTruth, blend);
   return {
-    learnable: clearlyBetter(errors, residuals(heldOutTruth, average)),
+    learnable: isLearned(truth, errors, folds),
     // With nothing held out, the spread of the target itself is all that is known.
-    margin: conformalMargin(errors, COVERAGE) ?? conformalMargin(residuals(truth, average), COVERAGE),
+    margin:
+      conformalMargin(errors, COVERAGE, folds.independent) ??
+      conformalMargin(residuals(truth, average), COVERAGE, folds.independent),
     ...regressionScore(heldOutTruth, blend),
     baseline: regressionScore(heldOutTruth, average),
     uncompensatedRms: rootMeanSquare(heldOutTruth),
@@ -87,7 +90,7 @@ export async function trainCompensation(
     spreads: reading.scaling.scale,
     views: layout.views(),
     targets: truths.map((values, t) => values.map((value) => (value - scales[t].mean) / scales[t].spread)),
-    folds: contiguousFolds(features.rows, groupsOf(prepared), FOLDS),
+    folds: contiguousFolds(features.rows, groupsOf(prepared), truths.some(drifts)),
     seed: settings.seed,
     engine: context.engine,
     progress: (done: number) => context.progress(done),
@@ -102,7 +105,7 @@ export async function trainCompensation(
   const targets = settings.targets.map((name, t) => {
     const toUnits = (value: number) => scales[t].mean + value * scales[t].spread;
     const { atRunStart, proposedLimits } = behaviour(Float64Array.from(fitted[t], toUnits), prepared);
-    const figures = { name, ...assess(truths[t], t, solution, toUnits), proposedLimits };
+    const figures = { name, ...assess(truths[t], t, solution, problem.folds, toUnits), proposedLimits };
     return {
       figures,
       state: { name, ...scales[t], margin: figures.margin, learnable: figures.learnable, atRunStart, proposedLimits },
