@@ -45,7 +45,7 @@ export const jobPool = new LeasedPool('job-worker.js', {
 
 /** An error as it arrives from a worker, or from the pool when the worker is gone. */
 function explain(error: unknown): unknown {
-  const name = error instanceof Error ? error.name : '';
+  const name = error instanceof Error ? error.constructor.name : '';
   if (name === 'TimeoutError')
     return new MachiningError('worker', 'The worker process did not answer in time, and was replaced.');
   if (name !== 'TerminateError') return error;
@@ -71,7 +71,8 @@ export async function callJob<Result>(
 ): Promise<Result> {
   signal.throwIfAborted();
   const call = jobPool.acquire().exec('run', args, { on: onProgress });
-  const cancel = () => call.cancel();
+  // A listener that returned the cancelled promise would have its rejection thrown as uncaught.
+  const cancel = () => void call.cancel();
   signal.addEventListener('abort', cancel);
   try {
     return (await call) as Result;

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { setTimeout } = require('node:timers/promises');
 
 function assertClose(actual, expected, tolerance) {
   const [got, wanted] = [actual, expected].map((value) => (typeof value === 'number' ? [value] : Array.from(value)));
@@ -29,4 +30,14 @@ function needsTfjsNode() {
 
 const reasonCodes = (answer) => answer.details.reasons.map(({ code }) => code);
 
-module.exports = { assertClose, hasTfjsNode, needsTfjsNode, reasonCodes };
+/** Waits until `check` gives something true, and gives that. */
+async function eventually(check, what) {
+  for (let attempt = 0; attempt < 1000; attempt++) {
+    const result = await check();
+    if (result) return result;
+    await setTimeout(40);
+  }
+  assert.fail(`Gave up waiting for ${what}`);
+}
+
+module.exports = { assertClose, eventually, needsTfjsNode, reasonCodes };

@@ -15,7 +15,7 @@ const SPELLINGS: Record<string, string> = {
   '≠': '!=',
   '<>': '!=',
 };
-const CLAUSE = /^(.+?)\s*(>=|<=|=>|=<|==|!=|<>|[≥≤≠<>=])\s*([^<>=]+)$/;
+const CLAUSE = /^([^<>=]+?)\s*(>=|<=|=>|=<|==|!=|<>|[≥≤≠<>=])\s*([^<>=]+)$/;
 
 export interface Clause {
   column: string;

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { clamp, sum } from '../../statistics';
 
 /** What is remembered of one numeric input during a run. */
 export interface Track {
@@ -60,15 +61,15 @@ export function advance(track: Track, value: number, time: number, lagTimes: num
   track.time = time;
 }
 
+/** A lag that was not kept, from the polynomial through the four nearest that were, over the log of their times. */
 function lagAt({ value, lags }: Track, lagTimes: number[], wanted: number): number {
-  const [times, values] = [
-    [0, ...lagTimes],
-    [value, ...lags],
-  ];
-  const above = times.findIndex((time) => time >= wanted);
-  if (above < 0) return values[values.length - 1];
-  const share = (wanted - times[above - 1]) / (times[above] - times[above - 1]);
-  return values[above - 1] + share * (values[above] - values[above - 1]);
+  if (lags.length === 0) return value;
+  const at = Math.log(clamp(wanted, lagTimes[0] / 2, lagTimes[lagTimes.length - 1] * 2));
+  const points = lags.map((lag, k) => ({ x: Math.log(lagTimes[k]), lag }));
+  const nearest = points.sort((a, b) => Math.abs(a.x - at) - Math.abs(b.x - at)).slice(0, 4);
+  const term = ({ x, lag }: (typeof points)[number]) =>
+    nearest.reduce((product, other) => (other.x === x ? product : (product * (at - other.x)) / (x - other.x)), lag);
+  return sum(nearest.map(term));
 }
 
 /** Carries a run over to a model with other inputs or lags, so that a new model does not take a warm machine for cold. */

@@ -1,0 +1,186 @@
+// The contract that every learning node keeps. A new task adds one entry to CASES.
+const assert = require('node:assert/strict');
+const { writeFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { toCsv } = require('../demo/lathe');
+const { TrainedModel } = require('../dist/lib');
+const { TASK_NAMES } = require('../dist/lib/tasks/registry');
+const { reasonCodes } = require('./support/assertions');
+const { linearRows } = require('./support/data');
+const { deploy, undeploy } = require('./support/flow');
+
+const curved = linearRows().map((row) => ({ ...row, size: row.size + (row.load - 5) ** 2 }));
+const CASES = {
+  'apriori-filter': {
+    config: { inputs: ['temp', 'load'], targets: ['size'] },
+    rows: linearRows(),
+    record: { temp: 30, load: 5, size: 20 },
+    input: 'temp',
+    answerOf: ({ details }) => details.rules,
+  },
+  compensate: {
+    config: { inputs: ['temp', 'load'], targets: ['size'], takeOver: true },
+    rows: curved,
+    record: { temp: 30, load: 5, size: 20 },
+    input: 'temp',
+    answerOf: ({ details }) => [details.predicted, details.interval],
+  },
+};
+
+it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES), TASK_NAMES));
+
+for (const [type, { config, rows, record, input, answerOf }] of Object.entries(CASES)) {
+  describe(`conformance of ${type}`, () => {
+    let flow, report, expected;
+    const ask = async (node) => answerOf(await node({ payload: record, reset: true }));
+    const train = async (node, msg) => (await node({ command: 'train', ...msg })).payload;
+    const refuses = (promise, code, message = /./) => assert.rejects(promise, { code, message, sent: [] });
+
+    before(async () => {
+      const names = ['trained', 'untrained', 'twin', 'gaps', 'importer', 'learner', 'versioned'];
+      flow = await deploy(Object.fromEntries(names.map((id) => [id, { type, ...config }])));
+      report = await train(flow.trained, { payload: rows });
+      expected = await ask(flow.trained);
+    });
+    after(undeploy);
+
+    it('reports on its training', () => {
+      assert.deepEqual(report.rows, { read: rows.length, used: rows.length, skipped: [] });
+      assert.deepEqual([report.learnable, report.active, report.version, report.method], [true, true, 1, 'auto']);
+      for (const name of ['summary', 'validation', 'engine']) assert.match(report[name], /\w/);
+    });
+
+    it('sends the same message on, without its command', async () => {
+      const [answer, ...more] = await flow.trained.all({
+        command: 'predict',
+        payload: record,
+        topic: 'lathe 4',
+        part: { id: 7 },
+      });
+      assert.deepEqual(
+        [answer.port, answer.topic, answer.part, 'command' in answer, more],
+        [1, 'lathe 4', { id: 7 }, false, []],
+      );
+    });
+
+    it('keeps the results of other commands to output 3', async () => {
+      for (const msg of [
+        { command: 'info' },
+        { command: 'versions' },
+        { command: 'cancel' },
+        { command: 'evaluate', payload: rows },
+      ]) {
+        assert.deepEqual(
+          (await flow.trained.all(msg)).map(({ port }) => port),
+          [3],
+        );
+      }
+    });
+
+    it('refuses use before training', async () => {
+      for (const msg of [{ payload: record }, { command: 'evaluate', payload: rows }, { command: 'export' }]) {
+        await refuses(flow.untrained(msg), 'no-model', /train/);
+      }
+    });
+
+    it('refuses empty input', async () => {
+      for (const payload of [[], Buffer.alloc(0), `${Object.keys(record).join()}\n`, undefined]) {
+        await refuses(train(flow.trained, { payload }), 'too-little-data');
+      }
+      for (const payload of [undefined, {}, 12]) await refuses(flow.trained({ payload }), 'bad-record');
+    });
+
+    it('names wrong columns, bad cells and unknown commands, and keeps its model', async () => {
+      const renamed = rows.map(({ [input]: other, ...rest }) => ({ other, ...rest }));
+      await refuses(
+        train(flow.trained, { payload: renamed }),
+        'bad-table',
+        new RegExp(`no column '${input}'.*'other'`),
+      );
+      const spoiled = rows.with(4, { ...rows[4], [input]: '2O.5' });
+      await refuses(
+        train(flow.trained, { payload: spoiled }),
+        'bad-value',
+        new RegExp(`row 5, column '${input}'.*'2O.5'`),
+      );
+      await refuses(train(flow.trained, { filename: join(flow.folder, 'absent.csv') }), 'bad-table', /absent\.csv/);
+      await refuses(
+        flow.trained({ payload: { ...record, [input]: 'hot' } }),
+        'bad-value',
+        new RegExp(`'${input}'.*'hot'`),
+      );
+      await refuses(flow.trained({ payload: { other: 1 } }), 'bad-record', new RegExp(`'${input}'.*'other'`));
+      await refuses(flow.trained({ command: 'constructor' }), 'bad-command', /predict, train/);
+      assert.deepEqual(await ask(flow.trained), expected);
+    });
+
+    it('trains through gaps, and holds a record with one', async () => {
+      const gappy = rows.map((row, i) => (i % 20 ? row : { ...row, [input]: [null, '', NaN][i % 3] }));
+      assert.equal((await train(flow.gaps, { payload: gappy })).learnable, true);
+      for (const gap of [null, '', NaN, undefined]) {
+        const answer = await flow.gaps({ payload: { ...record, [input]: gap } });
+        assert.deepEqual([answer.port, reasonCodes(answer)], [2, ['missing-input']]);
+      }
+    });
+
+    it('makes the same model from the same seed, whether given rows, bytes or a file', async () => {
+      const filename = join(flow.folder, 'log.csv');
+      writeFileSync(filename, toCsv(rows));
+      for (const msg of [{ payload: Buffer.from(toCsv(rows)) }, { payload: Date.now(), filename }]) {
+        await train(flow.twin, msg);
+        assert.deepEqual(await ask(flow.twin), expected);
+      }
+    });
+
+    it('gives the same answers after export and import, in a node and in a script', async () => {
+      const { payload } = await flow.trained({ command: 'export' });
+      for (let again = 0; again < 2; again++)
+        assert.equal((await flow.importer({ command: 'import', payload })).payload.version, 1);
+      assert.deepEqual(await ask(flow.importer), expected);
+      const model = await TrainedModel.load(payload);
+      assert.deepEqual(answerOf(await model.predict(record)), expected);
+      assert.deepEqual(model.save(), payload);
+
+      const altered = (from, to) => Buffer.from(payload.toString().replace(from, to));
+      await refuses(flow.importer({ command: 'import', payload: payload.subarray(0, -9) }), 'bad-model', /damaged/);
+      await refuses(
+        flow.importer({ command: 'import', payload: altered('model 1', 'model 2') }),
+        'bad-model',
+        /format 2/,
+      );
+      await refuses(flow.importer({ command: 'import', payload: Buffer.from('<html>') }), 'bad-model', /not a model/);
+      assert.deepEqual(await ask(flow.importer), expected);
+    });
+
+    it('trains on the records that learn gathered', async () => {
+      const learned = rows.map((payload) => flow.learner({ command: 'learn', payload }));
+      assert.equal((await train(flow.learner, { payload: Date.now() })).rows.used, rows.length);
+      assert.ok((await Promise.all(learned)).every(({ port }) => port === 3));
+    });
+
+    it('lists versions and rolls back', async () => {
+      await train(flow.versioned, { payload: rows });
+      await train(flow.versioned, { payload: linearRows({ seed: 2, slope: 1 }) });
+      assert.notDeepEqual(await ask(flow.versioned), expected);
+      await flow.versioned({ command: 'activate', payload: '1' });
+      const { payload } = await flow.versioned({ command: 'versions' });
+      assert.deepEqual(
+        payload.map(({ version, active }) => [version, active]),
+        [
+          [1, true],
+          [2, false],
+        ],
+      );
+      assert.deepEqual(await ask(flow.versioned), expected);
+      await refuses(flow.versioned({ command: 'activate', payload: 7 }), 'no-model', /1, 2/);
+    });
+
+    it('gives the same answers after a restart, and to every node that names the model', async () => {
+      const { trained, other } = await deploy(
+        { trained: { type }, other: { type, model: 'trained' } },
+        { folder: flow.folder },
+      );
+      assert.deepEqual([await ask(trained), await ask(other)], [expected, expected]);
+    });
+  });
+}

@@ -1,0 +1,131 @@
+// The examples and forms, in a real Node-RED and Chromium.
+const assert = require('node:assert/strict');
+const { existsSync, readdirSync } = require('node:fs');
+const { delimiter, join } = require('node:path');
+const { chromium } = require('playwright-core');
+const { startNodeRed } = require('../../demo/node-red');
+const { name: PACKAGE, 'node-red': manifest } = require('../../package.json');
+const { eventually } = require('../support/assertions');
+const { freshFolder } = require('../support/folders');
+
+const executablePath = [
+  process.env.CHROMIUM,
+  ...process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')),
+].find((path) => path && existsSync(path));
+const examples = readdirSync(join(__dirname, '../../examples')).flatMap((file) => require(`../../examples/${file}`));
+const handWritten = {
+  id: 'hand',
+  type: 'compensate',
+  z: examples[0].id,
+  x: 200,
+  y: 420,
+  inputs: ['a, left', 'b'],
+  targets: ['c'],
+  meaning: 'error',
+};
+
+describe('in the editor', () => {
+  const problems = [];
+  let nodeRed, browser, page;
+
+  before(async function () {
+    if (!executablePath) {
+      assert.ok(!process.env.REQUIRE_CHROMIUM, 'Chromium is not installed');
+      console.log('    NOT TESTED: there is no chromium on PATH, and CHROMIUM names none.');
+      this.skip();
+    }
+    nodeRed = await startNodeRed({ userDir: freshFolder(), flows: [...examples, handWritten] });
+    browser = await chromium.launch({ executablePath });
+    page = await browser.newPage();
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
+    await page.goto(nodeRed.url);
+    await page.waitForSelector('.red-ui-flow-node');
+  });
+
+  after(async () => {
+    await browser?.close();
+    await nodeRed?.stop();
+  });
+
+  const idOf = (name, type) => examples.find((node) => node.name === name && node.type === type).id;
+  const click = (name) => fetch(`${nodeRed.url}/inject/${idOf(name, 'inject')}`, { method: 'POST' });
+  const shown = (name, pattern) =>
+    eventually(
+      async () => pattern.exec(await page.evaluate((id) => RED.nodes.node(id).status?.text, idOf(name, 'debug'))),
+      `${name} to show ${pattern}`,
+    );
+  const saved = (id) => page.evaluate((nodeId) => RED.nodes.convertNode(RED.nodes.node(nodeId)), id);
+
+  async function edit(id, whileOpen = () => {}) {
+    await page.evaluate((nodeId) => RED.editor.edit(RED.nodes.node(nodeId)), id);
+    await page.waitForSelector('.machining-form');
+    const words = await page.locator('.machining-form').evaluate((form) => form.outerHTML);
+    assert.deepEqual(words.match(/(field|section)\.[\w.]+/g), null, 'a text is missing from the catalogue');
+    await whileOpen();
+    await page.click('#node-dialog-ok');
+    await page.waitForSelector('.machining-form', { state: 'detached' });
+  }
+
+  it('every node has help, an icon and a valid example', async () => {
+    for (const type of Object.keys(manifest.nodes)) {
+      assert.match(await page.evaluate((name) => RED.nodes.getNodeHelp(name), type), /<h3>Details<\/h3>/);
+      const { id, x } = examples.find((node) => node.type === type);
+      assert.equal(await page.evaluate((nodeId) => RED.nodes.node(nodeId).valid, id), true);
+      if (x)
+        assert.match(await (await fetch(`${nodeRed.url}/icons/${PACKAGE}/${type}.svg`)).text(), /viewBox="0 0 40 60"/);
+    }
+  });
+
+  it('the filter example shows a far smaller error with the filter', async () => {
+    await click('compare');
+    const [filtered, raw] = [await shown('with the filter', /^[\d.]+/), await shown('without the filter', /^[\d.]+/)];
+    assert.ok(Number(filtered) < Number(raw) / 3, `${filtered} against ${raw}`);
+  });
+
+  it('the compensate example trains, steps and holds', async () => {
+    await click('train');
+    await shown('report', /^Typical error/);
+    await click('warming');
+    await shown('offset for the PLC', /^-5 µm/);
+    await click('sensor unplugged');
+    await shown('held', /^'spindle' is 3276.7/);
+  });
+
+  it('the registers example converts, and catches an overflow', async () => {
+    await click('offset -1.0 µm');
+    await shown('words', /^\[65526,16820,0]/);
+    await shown('values', /^{"offset":-1,/);
+    await click('offset too large');
+    await shown('refused', /3536/);
+  });
+
+  it('opening and saving a form keeps what a flow said, and what it left unsaid', async () => {
+    await edit('hand');
+    const { inputColumns, inputs, targets, scaling, shadow, method } = await saved('hand');
+    assert.deepEqual(
+      [inputColumns, inputs, targets, scaling, shadow, method],
+      [['a, left', 'b'], 1, ['c'], true, false, 'auto'],
+    );
+    const { id, registers } = examples.find(({ type }) => type === 'plc-registers');
+    await edit(id);
+    assert.deepEqual((await saved(id)).registers, [{ ...registers[0], scale: '0.1' }, registers[1]]);
+    await edit(examples.find(({ type }) => type === 'apriori-filter').id);
+  });
+
+  it('the form saves lists and limits per target, and insists on the meaning', async () => {
+    await edit('hand', async () => {
+      await page.fill('#machining-targets', 'X， Z');
+      await page.selectOption('#node-input-meaning', '');
+      await page.click('summary:text-is("Limits")');
+      await page.click('.machining-form .red-ui-editableList-addButton');
+      await page.fill('[data-name=target]', 'Z');
+      await page.fill('[data-name=maxStep]', '2');
+    });
+    const { targets, offsets } = await saved('hand');
+    assert.deepEqual([targets, offsets], [['X', 'Z'], [{ target: 'Z', maxStep: '2' }]]);
+    assert.deepEqual(await page.evaluate(() => RED.nodes.node('hand').validationErrors), ['meaning']);
+  });
+
+  it('logs no error', () => assert.deepEqual(problems, []));
+});
