@@ -1,6 +1,5 @@
 // What the nodes add to Node-RED's own process: one that has trained and answered, against one with an empty flow.
-const { execFileSync } = require('node:child_process');
-const { writeFileSync } = require('node:fs');
+const { readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout } = require('node:timers/promises');
 const { toCsv } = require('../demo/lathe');
@@ -47,7 +46,7 @@ async function megabytes(makeFlow) {
     if (waited > 120) throw new Error('The flow never answered');
     await setTimeout(1000);
   }
-  const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', String(nodeRed.pid)]);
+  const kilobytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${nodeRed.pid}/status`, 'utf8'))[1];
   await nodeRed.stop();
   return Number(kilobytes) / 1024;
 }
@@ -57,6 +56,6 @@ module.exports = async () => {
   for (let round = 0; round < 3; round++) added.push((await megabytes(busyFlow)) - (await megabytes(() => [])));
   const verdict = median(added) < TARGET_MB ? 'meets' : 'MISSES';
   console.log(
-    `${"memory added to Node-RED's own process".padEnd(58)}${median(added).toFixed(1).padStart(7)} MB   ${verdict} ${TARGET_MB} MB`,
+    `${"peak memory added to Node-RED's own process".padEnd(58)}${median(added).toFixed(1).padStart(7)} MB   ${verdict} ${TARGET_MB} MB`,
   );
 };

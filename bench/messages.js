@@ -60,12 +60,14 @@ async function start(peer) {
   ]);
 
   let waiting;
-  RED.hooks.add('onSend', ([{ source }]) => void (waiting.port = source.port + 1));
-  RED.hooks.add(
-    'onComplete',
-    ({ node, error }) =>
-      void (node.id === waiting.id && (error ? waiting.reject(error) : waiting.resolve(waiting.port))),
-  );
+  RED.hooks.add('onSend', ([{ source }]) => {
+    waiting.port = source.port + 1;
+  });
+  RED.hooks.add('onComplete', ({ node, error }) => {
+    if (node.id !== waiting.id) return;
+    if (error) waiting.reject(error);
+    else waiting.resolve(waiting.port);
+  });
   return (id, msg) =>
     new Promise((resolve, reject) => {
       waiting = { id, resolve, reject };

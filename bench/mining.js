@@ -6,7 +6,7 @@ const { BASKETS } = require('./data');
 const { compare, print } = require('./measure');
 const { python } = require('./peers');
 
-const REPEATS = 15;
+const REPEATS = 25;
 
 async function main(sets = BASKETS) {
   for (const [name, make] of Object.entries(sets)) {

@@ -44,7 +44,8 @@ function tfjsNetwork(tf) {
   return model;
 }
 
-function tfjsFit(tf, { rows, batchSize, epochs }) {
+async function tfjsFit(tf, { rows, batchSize, epochs }) {
+  await tf.setBackend('tensorflow');
   return tfjsNetwork(tf).fit(tf.randomNormal([rows, 18]), tf.randomNormal([rows, 8]), {
     batchSize,
     epochs,

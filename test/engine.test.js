@@ -96,10 +96,17 @@ async function outputs(engine, architecture) {
   return answer;
 }
 
-async function weightsAfter(engine, architecture, optimiser, steps) {
+async function weightsAfter(engine, architecture, optimiser, steps, stepsPerRun) {
   const { network, batchShapes, batch } = example(architecture);
   const loss = (forward, [input, truth]) => architecture.loss(forward(input), truth);
-  const weights = await network.train(engine, { steps, optimiser, batchShapes, nextBatch: () => batch, loss });
+  const weights = await network.train(engine, {
+    steps,
+    stepsPerRun,
+    optimiser,
+    batchShapes,
+    nextBatch: () => batch,
+    loss,
+  });
   network.dispose();
   return weights.map(({ values }) => values);
 }
@@ -127,14 +134,14 @@ for (const name of ['onnxruntime-node', 'onnxruntime-web', 'tfjs-node']) {
       });
     }
 
-    it('carries weights and optimiser state from step to step', async () => {
+    it('carries weights and optimiser state from step to step, and from run to run', async () => {
       const optimisers = [
         nesterov({ rate: 0.1, momentum: 0.9, clip: 0.05, decay: 0.1 }),
         adam({ rate: 0.01, steps: 10, weightDecay: 0.1 }),
       ];
       for (const optimiser of optimisers) {
         const expected = await weightsAfter(oracle, ARCHITECTURES['dense layers'], optimiser, 10);
-        const actual = await weightsAfter(engine(), ARCHITECTURES['dense layers'], optimiser, 10);
+        const actual = await weightsAfter(engine(), ARCHITECTURES['dense layers'], optimiser, 10, 4);
         expected.forEach((weight, i) => assertClose(actual[i], weight, 1e-4));
       }
     });

@@ -35,6 +35,8 @@ export function tracedEngine(runtime: Runtime, threads: number): Engine {
   // WebAssembly threads spin while they wait, which on a busy machine is slower than one thread.
   if (runtime === 'onnxruntime-web') ort.env.wasm.numThreads = 1;
   const options: Ort.InferenceSession.SessionOptions = {
+    // Both packages answer to 'cpu', so with both loaded WebAssembly has to be asked for by name.
+    executionProviders: [runtime === 'onnxruntime-web' ? 'wasm' : 'cpu'],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: 3,

@@ -1,5 +1,5 @@
 import type { Baskets } from './baskets';
-import { countCommon, toBitset, wordsFor } from './bitsets';
+import { jointCounter } from './bitsets';
 import { EMPTY_SET, TreeBuilder, type ItemsetTree, type MiningLimits } from './itemset-tree';
 
 interface Found {
@@ -10,9 +10,7 @@ interface Found {
 /** Apriori as published: level by level, join the sets that share all but their last item, prune, and count. */
 export function mineByLevels(baskets: Baskets, limits: MiningLimits): ItemsetTree {
   const tree = new TreeBuilder(baskets, limits);
-  const basketCount = baskets.starts.length - 1;
-  const bitsets = tree.holders.map((holders) => toBitset(holders, basketCount));
-  const scratch = new Int32Array(wordsFor(basketCount));
+  const countOf = jointCounter(tree.holders, baskets.starts.length - 1);
   // A family is the sets that differ only in their last item.
   let families: Found[][] = [
     tree.holders.map((holders, item) => ({ set: tree.add(EMPTY_SET, item, holders.length), items: [item] })),
@@ -24,10 +22,7 @@ export function mineByLevels(baskets: Baskets, limits: MiningLimits): ItemsetTre
       const items = [...base.items, last];
       // The two subsets that were joined are known to be frequent.
       for (let i = 0; i < length - 2; i++) if (!frequent.has(items.toSpliced(i, 1).join())) return [];
-      const count = countCommon(
-        items.map((item) => bitsets[item]),
-        scratch,
-      );
+      const count = countOf(items);
       return count < limits.minCount ? [] : { set: tree.add(base.set, last, count), items };
     };
     families = families

@@ -22,8 +22,11 @@ export function toBaskets(lists: readonly (readonly string[])[]): Baskets {
   return { starts, items, names };
 }
 
-/** For each item, the baskets that hold it. An item listed twice in a basket counts once. */
-export function basketsOfItems({ starts, items, names }: Baskets): Int32Array[] {
+/** Finds the baskets that hold each item. An item listed twice in a basket counts once. */
+export function basketsOfItems({ starts, items, names }: Baskets): {
+  count(item: number): number;
+  holders(item: number): Int32Array;
+} {
   const room = new Int32Array(names.length + 1);
   for (let at = 0; at < items.length; at++) room[items[at] + 1]++;
   for (let item = 0; item < names.length; item++) room[item + 1] += room[item];
@@ -36,7 +39,7 @@ export function basketsOfItems({ starts, items, names }: Baskets): Int32Array[] 
       if (lastHolder[item] !== basket) holders[ends[item]++] = lastHolder[item] = basket;
     }
   }
-  return names.map((_, item) => holders.subarray(room[item], ends[item]));
+  return { count: (item) => ends[item] - room[item], holders: (item) => holders.subarray(room[item], ends[item]) };
 }
 
 /** The least count that reaches a support. The product alone can round to just above a whole number. */

@@ -1,35 +1,38 @@
 export const wordsFor = (bits: number): number => (bits + 31) >>> 5;
 
-export function toBitset(members: ArrayLike<number>, bits: number): Int32Array {
-  const set = new Int32Array(wordsFor(bits));
-  for (let i = 0; i < members.length; i++) set[members[i] >>> 5] |= 1 << members[i];
-  return set;
+/** Sets the members' bits in the bitset that starts at word `at`. */
+export function addMembers(words: Int32Array, at: number, members: Int32Array): void {
+  for (let i = 0; i < members.length; i++) words[at + (members[i] >>> 5)] |= 1 << members[i];
 }
 
-/** Writes the common bits of two stretches of words into a third, and counts them. */
-export function intersect(
-  from: Int32Array,
-  first: number,
-  other: Int32Array,
-  second: number,
-  into: Int32Array,
-  at: number,
-  words: number,
-): number {
-  let count = 0;
-  for (let i = 0; i < words; i++) {
-    let bits = from[first + i] & other[second + i];
-    into[at + i] = bits;
-    bits = (bits - ((bits >>> 1) & 0x55555555)) | 0;
-    bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
-    count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+function bitCount(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** Writes the common bits of the bitsets at `first` and `second` to the one at `into`, and counts them. */
+export function intersect(words: Int32Array, first: number, second: number, into: number, length: number): number {
+  // Two words are added bit by bit, and only their carries are counted.
+  let odd = 0;
+  let carries = 0;
+  let i = 0;
+  for (; i + 1 < length; i += 2) {
+    const a = (words[into + i] = words[first + i] & words[second + i]);
+    const b = (words[into + i + 1] = words[first + i + 1] & words[second + i + 1]);
+    carries += bitCount((odd & a) | ((odd ^ a) & b));
+    odd ^= a ^ b;
   }
-  return count;
+  const last = i < length ? bitCount((words[into + i] = words[first + i] & words[second + i])) : 0;
+  return 2 * carries + bitCount(odd) + last;
 }
 
-/** The bits that all the sets have, counted. */
-export function countCommon(sets: Int32Array[], scratch: Int32Array): number {
-  let count = 0;
-  sets.forEach((set, i) => (count = intersect(i === 0 ? set : scratch, 0, set, 0, scratch, 0, set.length)));
-  return count;
+/** Returns a function that counts the baskets holding all of the given items. `holders` lists each item's baskets. */
+export function jointCounter(holders: Int32Array[], basketCount: number): (items: number[]) => number {
+  const length = wordsFor(basketCount);
+  const common = holders.length * length;
+  const words = new Int32Array(common + length);
+  holders.forEach((baskets, item) => addMembers(words, item * length, baskets));
+  return (items) =>
+    items.reduce((_, item, i) => intersect(words, i === 0 ? item * length : common, item * length, common, length), 0);
 }

@@ -1,3 +1,4 @@
+import { atLeast } from '../buffers';
 import { MachiningError } from '../errors';
 import { basketsOfItems, type Baskets } from './baskets';
 
@@ -29,35 +30,42 @@ export interface Itemset {
 export class TreeBuilder {
   readonly holders: Int32Array[];
   private readonly names: string[];
-  private readonly parent: number[] = [];
-  private readonly item: number[] = [];
-  private readonly count: number[] = [];
+  private parent = new Int32Array(1024);
+  private item = new Int32Array(1024);
+  private count = new Int32Array(1024);
+  private size = 0;
 
   constructor(
     baskets: Baskets,
     private readonly limits: MiningLimits,
   ) {
-    const holders = basketsOfItems(baskets);
-    const frequent = [...holders.keys()].filter((item) => holders[item].length >= limits.minCount);
-    frequent.sort((a, b) => holders[b].length - holders[a].length);
+    const index = basketsOfItems(baskets);
+    const frequent = [...baskets.names.keys()].filter((item) => index.count(item) >= limits.minCount);
+    frequent.sort((a, b) => index.count(b) - index.count(a));
     this.names = frequent.map((item) => baskets.names[item]);
-    this.holders = frequent.map((item) => holders[item]);
+    this.holders = frequent.map((item) => index.holders(item));
   }
 
   add(parent: number, item: number, count: number): number {
-    if (this.count.length === this.limits.maxItemsets) {
+    if (this.size === this.limits.maxItemsets) {
       throw new MachiningError(
         'too-large',
         `Mining stopped at the cap of ${this.limits.maxItemsets} itemsets. Raise minSupport, lower maxLength, or raise maxItemsets.`,
       );
     }
-    this.parent.push(parent);
-    this.item.push(item);
-    return this.count.push(count) - 1;
+    if (this.size === this.count.length) {
+      [this.parent, this.item, this.count] = [this.parent, this.item, this.count].map((list) =>
+        atLeast(list, this.size + 1),
+      );
+    }
+    this.parent[this.size] = parent;
+    this.item[this.size] = item;
+    this.count[this.size] = count;
+    return this.size++;
   }
 
   finish(): ItemsetTree {
-    const [parent, item, count] = [this.parent, this.item, this.count].map((list) => new Int32Array(list));
+    const [parent, item, count] = [this.parent, this.item, this.count].map((list) => list.slice(0, this.size));
     return { names: this.names, parent, item, count };
   }
 }

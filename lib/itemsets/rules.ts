@@ -1,5 +1,5 @@
 import { basketsOfItems, type Baskets } from './baskets';
-import { countCommon, toBitset, wordsFor } from './bitsets';
+import { jointCounter } from './bitsets';
 import { EMPTY_SET, itemsOf, subsetFinder, type ItemsetTree } from './itemset-tree';
 
 export interface Rule {
@@ -66,15 +66,11 @@ const SIGNIFICANCE = 0.05;
  */
 export function scrapRules(failures: ItemsetTree, failedCount: number, everyRow: Baskets): Rule[] {
   const rowCount = everyRow.starts.length - 1;
-  const holders = new Map(basketsOfItems(everyRow).map((rows, item) => [everyRow.names[item], rows]));
-  const bitsets = failures.names.map((name) => toBitset(holders.get(name) ?? [], rowCount));
-  const scratch = new Int32Array(wordsFor(rowCount));
-  const trials = failures.count.map((_, set) =>
-    countCommon(
-      itemsOf(failures, set).map((item) => bitsets[item]),
-      scratch,
-    ),
-  );
+  const index = basketsOfItems(everyRow);
+  const numberOf = new Map(everyRow.names.map((name, item) => [name, item]));
+  const holders = failures.names.map((name) => index.holders(numberOf.get(name) ?? 0));
+  const countOf = jointCounter(holders, rowCount);
+  const trials = failures.count.map((_, set) => countOf(itemsOf(failures, set)));
   const scrapRate = (set: number) => (set === EMPTY_SET ? failedCount / rowCount : failures.count[set] / trials[set]);
   const subset = subsetFinder(failures);
   const unlikely = Math.log(SIGNIFICANCE / trials.length);

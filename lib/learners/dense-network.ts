@@ -36,6 +36,8 @@ export interface DenseTraining {
   onStep(step: number, loss: number): void;
 }
 
+export const STEPS_PER_RUN = 10;
+
 /** Without a seed the weights start at zero, which is quicker when trained ones will replace them. */
 function denseNetwork({ columns, hidden, outputs, shortcut }: DenseLayout, seed?: number): Network {
   let layerCount = 0;
@@ -61,10 +63,10 @@ function gather(into: Float32Array, at: number, { values, width }: Features, row
 function batches({ columns, outputs }: DenseLayout, { features, targets, rows, batchSize, seed }: DenseTraining) {
   const random = seededRandom(seed);
   const order = rows.slice();
-  const batch = [columns.length, outputs, outputs].map((width) => new Float32Array(batchSize * width));
-  const [inputs, truths, known] = batch;
   let taken = 0;
   return () => {
+    const batch = [columns.length, outputs, outputs].map((width) => new Float32Array(batchSize * width));
+    const [inputs, truths, known] = batch;
     for (let at = 0; at < batchSize; at++, taken++) {
       if (taken % order.length === 0) shuffle(order, random);
       const row = order[taken % order.length];
@@ -84,6 +86,7 @@ export async function trainDense(engine: Engine, layout: DenseLayout, training: 
   try {
     const weights = await network.train(engine, {
       ...training,
+      stepsPerRun: STEPS_PER_RUN,
       batchShapes: [layout.columns.length, layout.outputs, layout.outputs].map((width) => [training.batchSize, width]),
       nextBatch: batches(layout, training),
       loss: (forward, [inputs, truths, known]) => tf.mean(tf.square(tf.mul(tf.sub(forward(inputs), truths), known))),

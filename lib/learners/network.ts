@@ -6,9 +6,12 @@ import type { Optimiser } from './optimisers';
 
 export interface Training {
   steps: number;
+  /** Steps traced as one graph. Each run copies the weights out, which costs more than a step of a dense network. */
+  stepsPerRun?: number;
   optimiser: Optimiser;
   /** The shapes of one batch's tensors. */
   batchShapes: number[][];
+  /** Arrays of its own each time, as several batches are in use at once. */
   nextBatch(): Float32Array[];
   loss(forward: (input: tf.Tensor) => tf.Tensor, batch: tf.Tensor[]): tf.Scalar;
   onStep?(step: number, loss: number): void;
@@ -40,44 +43,60 @@ export class Network {
     return this.use(weights)(input);
   }
 
-  /** The loss, its gradient and the update as one computation, whose state is the weights and then the slots. */
-  private trainingStep(training: Training): Computation {
+  /** The loss, its gradient and the update. The state is the weights, and then the optimiser's slots for each. */
+  private step(training: Training, state: tf.Tensor[], [rate, ...batch]: tf.Tensor[]) {
     const { optimiser } = training;
-    const count = this.initialWeights.length;
-    const zeros = this.initialWeights.flatMap(({ shape, values }) =>
-      Array.from({ length: optimiser.slots }, () => ({ shape, values: new Float32Array(values.length) })),
-    );
+    const { variables } = this;
+    const forward = this.use(state);
+    const { value, grads } = tf.variableGrads(() => training.loss(forward, batch), variables);
+    const updated = variables.map(({ name }, i) => {
+      const firstSlot = variables.length + i * optimiser.slots;
+      return optimiser.update(state[i], grads[name], state.slice(firstSlot, firstSlot + optimiser.slots), rate);
+    });
+    return { loss: value, state: [...updated.map(([weight]) => weight), ...updated.flatMap((all) => all.slice(1))] };
+  }
+
+  private steps(training: Training, count: number, start: TensorData[]): Computation {
+    const shapes = [[], ...training.batchShapes];
     return {
-      inputs: [[], ...training.batchShapes],
-      state: [...this.initialWeights, ...zeros],
-      compute: ({ inputs: [rate, ...batch], state }) => {
-        const forward = this.use(state);
-        const { variables } = this;
-        const { value, grads } = tf.variableGrads(() => training.loss(forward, batch), variables);
-        const updated = variables.map(({ name }, i) => {
-          const slots = state.slice(count + i * optimiser.slots, count + (i + 1) * optimiser.slots);
-          return optimiser.update(state[i], grads[name], slots, rate);
+      inputs: Array.from({ length: count }, () => shapes).flat(),
+      state: start,
+      compute: ({ inputs, state }) => {
+        const outputs = Array.from({ length: count }, (_, i) => {
+          const result = this.step(training, state, inputs.slice(i * shapes.length, (i + 1) * shapes.length));
+          state = result.state;
+          return result.loss;
         });
-        return {
-          outputs: [value],
-          state: [...updated.map(([weight]) => weight), ...updated.flatMap((u) => u.slice(1))],
-        };
+        return { outputs, state };
       },
     };
   }
 
   async train(engine: Engine, training: Training): Promise<TensorData[]> {
-    const program = await engine.compile(this.trainingStep(training));
-    try {
-      for (let step = 0; step < training.steps; step++) {
-        const [[loss]] = await program.run([Float32Array.of(training.optimiser.rate(step)), ...training.nextBatch()]);
-        training.onStep?.(step, loss);
+    const { optimiser, steps, stepsPerRun = 1 } = training;
+    const slots = this.initialWeights.flatMap(({ shape, values }) =>
+      Array.from({ length: optimiser.slots }, () => ({ shape, values: new Float32Array(values.length) })),
+    );
+    let state = [...this.initialWeights, ...slots];
+    // A second program takes the steps that are left over.
+    for (let step = 0; step < steps;) {
+      const count = Math.min(stepsPerRun, steps - step);
+      const program = await engine.compile(this.steps(training, count, state));
+      try {
+        for (; step + count <= steps; step += count) {
+          const inputs = Array.from({ length: count }, (_, i) => [
+            Float32Array.of(optimiser.rate(step + i)),
+            ...training.nextBatch(),
+          ]);
+          (await program.run(inputs.flat())).forEach(([loss], i) => training.onStep?.(step + i, loss));
+        }
+        const values = program.readState();
+        state = state.map(({ shape }, i) => ({ shape, values: values[i] }));
+      } finally {
+        await program.dispose();
       }
-      const state = program.readState();
-      return this.initialWeights.map(({ shape }, i) => ({ shape, values: state[i] }));
-    } finally {
-      await program.dispose();
     }
+    return state.slice(0, this.initialWeights.length);
   }
 
   dispose(): void {

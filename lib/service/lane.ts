@@ -21,7 +21,7 @@ export class Lane {
     }
     this.waiting++;
     const result = this.tail.then(work);
-    const finished = () => void this.waiting--;
+    const finished = () => this.waiting--;
     this.tail = result.then(finished, finished);
     return result;
   }

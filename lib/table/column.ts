@@ -1,3 +1,4 @@
+import { atLeast } from '../buffers';
 import { mustBe, type MachiningError } from '../errors';
 import { cellNumber, parseDate, type Cell } from './cells';
 
@@ -5,8 +6,8 @@ import { cellNumber, parseDate, type Cell } from './cells';
 export class Column {
   length = 0;
   private numbers = new Float64Array(64);
-  /** Per row, 1 + the index into `texts`, or 0. Absent while the column holds no text. */
-  private codes: Int32Array | undefined;
+  /** Per row, 1 + the index into `texts`, or 0. It ends after the last row with text. */
+  private codes = new Int32Array(0);
   private readonly texts: string[] = [];
   private readonly codeOf = new Map<string, number>();
   private numberCount = 0;
@@ -18,25 +19,17 @@ export class Column {
   ) {}
 
   push(cell: Cell): void {
-    if (this.length === this.numbers.length) this.grow();
+    this.numbers = atLeast(this.numbers, this.length + 1);
     const number = cellNumber(cell);
     this.numbers[this.length] = number;
     if (!Number.isNaN(number)) this.numberCount++;
     else if (cell !== null) this.wordCount++;
     if (typeof cell === 'string') {
       if (!this.codeOf.has(cell)) this.codeOf.set(cell, this.texts.push(cell));
-      (this.codes ??= new Int32Array(this.numbers.length))[this.length] = this.codeOf.get(cell) ?? 0;
+      this.codes = atLeast(this.codes, this.length + 1);
+      this.codes[this.length] = this.codeOf.get(cell) ?? 0;
     }
     this.length++;
-  }
-
-  private grow(): void {
-    const { numbers, codes } = this;
-    this.numbers = new Float64Array(numbers.length * 2);
-    this.numbers.set(numbers);
-    if (!codes) return;
-    this.codes = new Int32Array(this.numbers.length);
-    this.codes.set(codes);
   }
 
   /** What most of its cells are. A stray word among numbers is a fault, not a category. */
@@ -52,7 +45,7 @@ export class Column {
   }
 
   cell(row: number): Cell {
-    if (this.codes?.[row]) return this.texts[this.codes[row] - 1];
+    if (row < this.codes.length && this.codes[row]) return this.texts[this.codes[row] - 1];
     return Number.isNaN(this.numbers[row]) ? null : this.numbers[row];
   }
 

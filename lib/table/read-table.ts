@@ -19,7 +19,7 @@ const CHUNK_BYTES = 1 << 18;
 export function readTableOptions(settings: SettingsReader): TableOptions {
   const encoding = settings.text('encoding') ?? 'utf-8';
   try {
-    void new TextDecoder(encoding);
+    new TextDecoder(encoding).decode();
   } catch {
     settings.refuse('encoding', 'an encoding such as utf-8, utf-16le, windows-1252 or gbk');
   }

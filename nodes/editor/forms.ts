@@ -36,7 +36,7 @@ window.machiningForms ??= (() => {
       return rowsFit && (!field.required || list.length > 0);
     }
     if (isBlank(value)) return !field.required;
-    return field.kind !== 'number' || Number.isFinite(Number(value)) || /^\$\{.+\}$/.test(String(value));
+    return field.kind !== 'number' || Number.isFinite(Number(value)) || /^\$\{.+\}$/.test(value as string);
   }
 
   function control(field: Field): JQuery {

@@ -12,8 +12,8 @@ const channelsLast = (recorder: Recorder, value: string, shape: number[]) =>
   recorder.result(recorder.graph.transpose(value, [0, 2, 3, 1]), shape);
 
 function convGeometry(inputShape: number[], filterShape: number[], attributes: Conv2DAttrs): Geometry {
-  const { strides, dilations = 1, pad, dataFormat } = attributes;
-  if (dataFormat === 'NCHW' || [dilations].flat().some((dilation) => dilation !== 1)) {
+  const { strides, dilations, pad, dataFormat } = attributes;
+  if (dataFormat === 'NCHW' || [dilations ?? 1].flat().some((dilation) => dilation !== 1)) {
     throw new Error('Only channels-last convolutions without dilation can be traced');
   }
   return backend_util.computeConv2DInfo(inputShape as Shape4D, filterShape as Shape4D, strides, 1, pad);

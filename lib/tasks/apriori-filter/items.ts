@@ -17,8 +17,8 @@ export interface ItemColumn {
 
 /** Reads one row's cells, checked for the column that they are in. */
 export interface RowReader {
-  cell(name: string): Cell;
-  items(column: ItemColumn): string[];
+  cell: (name: string) => Cell;
+  items: (column: ItemColumn) => string[];
 }
 
 const tidy = (value: number) => Number(value.toPrecision(12));

@@ -43,11 +43,11 @@ function forestCandidate(problem: Problem, view: View): Candidate & { fit(target
 
 async function networkCandidate(problem: Problem, view: View): Promise<Candidate & { fit(): Promise<DenseEnsemble> }> {
   const { features, targets, folds } = problem;
-  const { trainDense, adam } = denseNetworks();
+  const { trainDense, adam, STEPS_PER_RUN } = denseNetworks();
   const engine = problem.engine();
   const layout = { columns: view.columns, hidden: NETWORK.hidden, outputs: targets.length, shortcut: true };
   // About a hundred passes over a small log, and a fixed budget for a large one.
-  const steps = clamp(Math.round((100 * features.rows) / NETWORK.batchSize), 200, 2000);
+  const steps = clamp(Math.round((100 * features.rows) / NETWORK.batchSize / STEPS_PER_RUN) * STEPS_PER_RUN, 200, 2000);
   const optimiser = adam({ ...NETWORK, steps });
   const train = (rows: Int32Array, round: number) => {
     const onStep = (step: number) =>
