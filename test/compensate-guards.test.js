@@ -104,12 +104,15 @@ describe('compensate: guards', () => {
     await assertSends(asking(20), 20);
   });
 
-  it('sends no offset for a target that was not learned', async () => {
+  it('leaves the offset of a target that was not learned where it is', async () => {
     const noise = noiseRows();
     const targets = ['size', 'burr'];
     const rows = linearRows().map((row, i) => ({ ...row, burr: noise[i].size }));
     await start({ ...LOOSE, targets }, await trainedBytes(rows, { ...COLUMNS, targets }));
-    assert.deepEqual(Object.keys((await assertSends(asking(20), 20)).payload), ['size']);
+    assert.equal((await assertSends(asking(20), 20)).payload.burr, 0);
+    machine = await machine.restart({ readBack: true });
+    await machine.send('confirm', { size: 20, burr: 3 });
+    assert.equal((await assertSends(asking(30), 30)).payload.burr, 3);
   });
 
   it('refuses limits for a target that the model lacks', async () => {

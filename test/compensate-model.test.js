@@ -73,6 +73,14 @@ describe('compensate: learning', () => {
     ]);
   });
 
+  it('gives no weight to an input that never varied', async () => {
+    const rows = linearRows().map((row) => ({ ...row, rpm: 3000 }));
+    const model = await train(rows, { method: 'paper', epochs: 5 });
+    const at = (rpm) => sizeFor(model, { temp: 30, load: 5, rpm });
+    assert.equal(await at(3100), await at(3000));
+    assert.equal((await model.predict({ temp: 30, load: 5, rpm: 4000 })).reasons[0].code, 'out-of-range');
+  });
+
   it('never divides a group, and never bridges a block of a drifting log', () => {
     const groups = Int32Array.from({ length: 130 }, (_, row) => Math.floor(row / 10));
     const { ofRow, learnsFrom } = contiguousFolds(130, groups, true);
@@ -116,6 +124,7 @@ describe('compensate: learning', () => {
       const logs = [
         [dated.toReversed(), { ...HISTORY, group: '', time: 'at' }],
         [warmUps(8), { ...HISTORY, group: '' }],
+        [warmUps(8).map((row, i) => ({ ...row, part: `P${i}` })), { ...HISTORY, group: 'part' }],
       ];
       for (const [rows, config] of logs) {
         const { report } = await train(rows, config);

@@ -110,6 +110,7 @@ for (const [type, { config, rows, record, input, answerOf }] of Object.entries(C
         new RegExp(`'${input}'.*'hot'`),
       );
       await refuses(flow.trained({ payload: { other: 1 } }), 'bad-record', new RegExp(`'${input}'.*'other'`));
+      await refuses(flow.trained({ command: 'learn', payload: rows }), 'bad-record', /needs the command train/);
       await refuses(flow.trained({ command: 'constructor' }), 'bad-command', /predict, train/);
       assert.deepEqual(await ask(flow.trained), expected);
     });

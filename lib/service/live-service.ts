@@ -1,7 +1,7 @@
 import { modelFolder } from '../store/folders';
 import type { Request } from '../tasks/task';
 import { LiveNode } from './live-node';
-import { NOT_OPEN, type NodeSpec, type Reply } from './protocol';
+import { NOT_OPEN, type NodeSpec, type Readiness, type Reply } from './protocol';
 import { SharedModel } from './shared-model';
 
 /** The answering process: every deployed node, and the models that they share. Calls must come one at a time. */
@@ -18,10 +18,12 @@ export class LiveService {
     this.models.set(folder, shared);
   }
 
-  /** Loads the node's model ahead of its first message, and gives the version. */
-  async warmUp(id: string): Promise<{ version?: number } | typeof NOT_OPEN> {
+  /** Loads the node's model ahead of its first message. */
+  async warmUp(id: string): Promise<Readiness | typeof NOT_OPEN> {
     const node = this.nodes.get(id);
-    return node ? { version: (await node.catchUp())?.version } : NOT_OPEN;
+    if (!node) return NOT_OPEN;
+    const { version, engine } = (await node.catchUp()) ?? {};
+    return { version, engine };
   }
 
   async handle(id: string, request: Request): Promise<Reply | typeof NOT_OPEN> {

@@ -3,7 +3,7 @@ import { MachiningError, messageOf } from '../errors';
 import { REPORT, type Output, type Request } from '../tasks/task';
 import { Lane } from './lane';
 import { packLists, unpackLists } from './long-lists';
-import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Reply } from './protocol';
+import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Readiness, type Reply } from './protocol';
 import { callJob, callLive, livePool } from './workers';
 
 export interface Result {
@@ -64,9 +64,9 @@ export class NodeClient {
       : undefined;
   }
 
-  /** Checks the settings and loads the model. Gives its version, if there is one. */
-  async start(): Promise<number | undefined> {
-    return (await this.answers.run(() => this.live<{ version?: number }>('warmUp'))).version;
+  /** Checks the settings and loads the model. */
+  start(): Promise<Readiness> {
+    return this.answers.run(() => this.live('warmUp'));
   }
 
   /** A quick command. The request is copied at once, since a flow may reuse its payload. */

@@ -25,6 +25,12 @@ export interface Reply {
   wakeAt?: number;
 }
 
+/** A node's active version, if it has one, and the engine that runs it, if it needs one. */
+export interface Readiness {
+  version?: number;
+  engine?: string;
+}
+
 /** Slow work, which runs in a process of its own. */
 export interface Job {
   command: string;

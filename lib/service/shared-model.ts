@@ -1,4 +1,4 @@
-import type { EngineChoice, EngineSource } from '../engine/engine';
+import type { Engine, EngineChoice, EngineSource } from '../engine/engine';
 import { engineSource } from '../engine/select-engine';
 import { MachiningError } from '../errors';
 import { modelFolder } from '../store/folders';
@@ -42,7 +42,9 @@ export class SharedModel {
 
   private async load(version: number, engine: EngineChoice): Promise<ActiveModel<Model>> {
     const { state, report } = this.store.read(version).saved;
-    return { version, report, model: await this.task.load(state, report, this.engine(engine)) };
+    let used: Engine | undefined;
+    const model = await this.task.load(state, report, () => (used ??= this.engine(engine)()));
+    return { version, report, model, engine: used?.name };
   }
 
   async active(engine: EngineChoice): Promise<ActiveModel<Model>> {

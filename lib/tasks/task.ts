@@ -78,6 +78,8 @@ export interface ActiveModel<M> {
   model: M;
   version: number;
   report: Report;
+  /** Absent for a model without a network. */
+  engine?: string;
 }
 
 export interface StationPlace {

@@ -31,7 +31,7 @@ export function drifts(series: Float64Array): boolean {
  * will tomorrow. So there each block is predicted from one side alone: the longer one.
  */
 export function contiguousFolds(rowCount: number, groups: Int32Array | undefined, drifting: boolean): Folds {
-  const groupCount = (groups?.at(-1) ?? 0) + 1;
+  const groupCount = (groups?.reduce((last, group) => Math.max(last, group), 0) ?? 0) + 1;
   const units = groups && groupCount > 1 ? groups : undefined;
   const unitCount = units ? groupCount : rowCount;
   const count = Math.min(drifting ? DRIFT_FOLDS : FOLDS, unitCount);

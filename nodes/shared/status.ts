@@ -1,5 +1,6 @@
 import type { Node, NodeStatus } from 'node-red';
 import { messageOf } from '../../lib/errors';
+import type { Readiness } from '../../lib/service/protocol';
 import { isRecord } from '../../lib/table/cells';
 import { ATTENTION, GO, type Output } from '../../lib/tasks/task';
 
@@ -15,6 +16,15 @@ function shortly(payload: unknown): string {
     .join(', ');
 }
 
+function readyStatus({ version, engine = 'none' }: Readiness): NodeStatus {
+  if (!version) return { fill: 'grey', shape: 'ring', text: 'not trained' };
+  return {
+    fill: 'green',
+    shape: 'ring',
+    text: engine === 'none' ? `version ${version}` : `version ${version}, ${engine}`,
+  };
+}
+
 function statusOf({ port, payload, details }: Output): NodeStatus {
   if (port === GO) return { fill: 'green', shape: 'dot', text: shortly(payload) };
   if (port === ATTENTION)
@@ -25,7 +35,7 @@ function statusOf({ port, payload, details }: Output): NodeStatus {
   const name = `version ${String(version)}`;
   if (approval) return { fill: 'yellow', shape: 'ring', text: `${name} waits for approve` };
   if (!active || !learnable) return { fill: 'yellow', shape: 'ring', text: `${name} learned nothing` };
-  return { fill: 'green', shape: 'ring', text: engine === 'none' ? name : `${name}, ${String(engine)}` };
+  return readyStatus({ version, engine } as Readiness);
 }
 
 const changesModel = ({ payload }: Output) => isRecord(payload) && 'active' in payload;
@@ -54,6 +64,10 @@ export class StatusLine {
   showOutputs(outputs: Output[]): void {
     const shown = outputs.find(({ port }) => port === GO || port === ATTENTION) ?? outputs.find(changesModel);
     if (shown) this.show(() => statusOf(shown));
+  }
+
+  showModel(model: Readiness): void {
+    this.show(() => readyStatus(model));
   }
 
   showError(error: unknown): void {

@@ -6,14 +6,20 @@ import { hasCode, MachiningError, mustBe } from '../../lib/errors';
 import { NodeClient, type Result } from '../../lib/service/node-client';
 import type { NodeSpec } from '../../lib/service/protocol';
 import { SettingsReader, type Config } from '../../lib/settings';
+import { isRecord } from '../../lib/table/cells';
 import { tableIn, type Message } from './message-data';
 import { StatusLine } from './status';
 
 /** How a node carries out one command. */
 export type Handler = (client: NodeClient, msg: Message, command: string) => Result | Promise<Result>;
 
-export const quick: Handler = (client, { payload, reset, timestamp }, command) =>
-  client.ask({ command, payload, reset: Boolean(reset), timestamp, receivedAt: Date.now() });
+export const quick: Handler = (client, { payload, reset, timestamp }, command) => {
+  // A table sent here by mistake could be large, and is not worth copying to the worker.
+  if (payload instanceof Uint8Array || (Array.isArray(payload) && isRecord(payload[0]))) {
+    throw mustBe('bad-record', `The payload of ${command}`, 'one record (a table needs the command train)', payload);
+  }
+  return client.ask({ command, payload, reset: Boolean(reset), timestamp, receivedAt: Date.now() });
+};
 export const slow: Handler = (client, _, command) => client.runJob({ command });
 const withoutPayload: Handler = (client, { reset }, command) => quick(client, { reset }, command);
 const withTable: Handler = (client, msg, command) => client.runJob({ command, data: tableIn(msg) });
@@ -107,14 +113,7 @@ export function registerTaskNode(RED: NodeAPI, task: string, ownCommands: Record
           ),
       }));
 
-    const start = async () => {
-      const version = await connect().start();
-      status.show(() =>
-        version
-          ? { fill: 'green', shape: 'ring', text: `version ${version}` }
-          : { fill: 'grey', shape: 'ring', text: 'not trained' },
-      );
-    };
+    const start = async () => status.showModel(await connect().start());
     start().catch((error: unknown) => {
       if (hasCode(error, 'cancelled')) return;
       status.showError(error);

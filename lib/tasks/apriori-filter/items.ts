@@ -50,12 +50,21 @@ export function splitBasket(basket: unknown, separator: string, subject: () => s
   return items;
 }
 
-function cellItems({ name, binWidth }: ItemColumn, cell: Cell): string[] {
+/** Writing a bin's name costs far more than finding the bin, so the names of the first bins met are kept. */
+const binNames = new WeakMap<ItemColumn, Map<number, string>>();
+const NAMES_KEPT = 1000;
+
+function cellItems(column: ItemColumn, cell: Cell): string[] {
+  const { name, binWidth } = column;
   if (cell === null) return [];
   if (!binWidth) return [`${name}=${cell}`];
   // 0.3 / 0.1 falls just short of 3.
   const bin = Math.floor(cellNumber(cell) / binWidth + 1e-9);
-  return [`${name}=${tidy(bin * binWidth)}..${tidy((bin + 1) * binWidth)}`];
+  let names = binNames.get(column);
+  if (!names) binNames.set(column, (names = new Map<number, string>()));
+  const item = names.get(bin) ?? `${name}=${tidy(bin * binWidth)}..${tidy((bin + 1) * binWidth)}`;
+  if (names.size < NAMES_KEPT) names.set(bin, item);
+  return [item];
 }
 
 /** `amounts` names the columns that must hold numbers. */

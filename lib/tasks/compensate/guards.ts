@@ -13,9 +13,9 @@ export interface Axis {
   /** The offset that steps count from. */
   base: number;
   /** What was wanted when an offset last went out. Absent before the first. */
-  accepted: number | undefined;
+  accepted?: number;
   /** What a run usually wants at its start. Present only for the first offset of a run that began cold. */
-  atRunStart: [number, number] | undefined;
+  atRunStart?: [number, number];
 }
 
 export function limitReasons(axes: Axis[]): Reason[] {

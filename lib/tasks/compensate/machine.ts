@@ -31,7 +31,8 @@ interface Memory {
 
 type AuditEntry = { sequence: number; at: string; event: string } & Partial<Position>;
 
-const SAVE_AFTER_MS = 1000;
+/** Seldom, to spare a memory card. History that a crash loses is bridged like any short pause. */
+const SAVE_AFTER_MS = 10_000;
 
 /** What one node knows of its machine, kept on disk: limits, the last offsets, the run's history and the audit log. */
 export class Machine {
@@ -41,6 +42,8 @@ export class Machine {
   private readonly limitsFile: JsonFile<{ proposed: [string, Limits][] }>;
   private proposed: Map<string, Limits>;
   private saveTimer: NodeJS.Timeout | undefined;
+  private isSaving = false;
+  private savedRunId: string | undefined;
   private saving: Promise<void> | undefined;
 
   constructor(
@@ -94,13 +97,18 @@ export class Machine {
 
   saveSoon(): void {
     // A save that fails is tried again with the next record, and the audit log reports a full disk at once.
-    this.saveTimer ??= setTimeout(() => void this.save().catch(() => {}), SAVE_AFTER_MS).unref();
+    const save = () => void this.save().catch(() => {});
+    // A crash must not bring back a run that has ended.
+    if (this.memory.run.id !== this.savedRunId && !this.isSaving) save();
+    else this.saveTimer ??= setTimeout(save, SAVE_AFTER_MS).unref();
   }
 
   private save(): Promise<void> {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
-    return (this.saving = this.memoryFile.write(this.memory));
+    this.savedRunId = this.memory.run.id;
+    this.isSaving = true;
+    return (this.saving = this.memoryFile.write(this.memory).finally(() => (this.isSaving = false)));
   }
 
   async close(): Promise<void> {

@@ -12,14 +12,16 @@ import type { TargetState } from './state';
 interface Channel {
   target: TargetState;
   rule: OffsetRule;
-  /** Absent for a target that was not learned. Its offset is left alone. */
-  limits: Limits | undefined;
+  limits: Limits;
 }
 
 const SHADOW: Reason = {
   code: 'shadow',
   message: 'Shadow mode is on, so nothing is sent. The offset would be details.wouldSend.',
 };
+
+/** For a target that no model has learned, and whose offset therefore never moves. */
+const NO_PROPOSAL: Limits = { min: -Infinity, max: Infinity, maxStep: 0, deadBand: 0, approvalLimit: 0 };
 
 const byName = (axes: Axis[], value: (axis: Axis) => number): Offsets =>
   Object.fromEntries(axes.map((axis) => [axis.name, value(axis)]));
@@ -46,8 +48,7 @@ export class OffsetControl {
     this.approval.withdraw();
     this.channels = targets.map((target) => {
       const rule = this.settings.ruleFor(target.name);
-      const proposed = target.learnable ? this.machine.proposedLimits(target.name) : undefined;
-      return { target, rule, limits: proposed && limitsInForce(rule, proposed) };
+      return { target, rule, limits: limitsInForce(rule, this.machine.proposedLimits(target.name) ?? NO_PROPOSAL) };
     });
   }
 
@@ -55,7 +56,7 @@ export class OffsetControl {
     return this.channels.length > 0 ? this.channels.map(({ target }) => target.name) : this.settings.targets;
   }
 
-  get limits(): Record<string, Limits | undefined> {
+  get limits(): Record<string, Limits> {
     return Object.fromEntries(this.channels.map(({ target, limits }) => [target.name, limits]));
   }
 
@@ -75,15 +76,17 @@ export class OffsetControl {
     const { run, sent } = this.machine.memory;
     const position = this.shadowPosition ?? sent;
     const startsCold = position?.runId !== run.id && !run.startedWarm;
-    return this.channels.flatMap(({ target: { name, atRunStart }, rule: { factor, gain }, limits }, t) => {
-      if (!limits) return [];
+    return this.channels.map(({ target: { name, atRunStart, learnable }, rule: { factor, gain }, limits }, t) => {
+      const base = offsetOf(this.shadowPosition?.offsets, name) ?? this.applied(name) ?? 0;
+      if (!learnable) return { name, limits, wanted: base, base };
+      // Adding 0 turns -0 into 0.
       const toOffset = (value: number) => value * factor * gain + 0;
       const [low, high] = (factor > 0 ? atRunStart : atRunStart.toReversed()).map(toOffset);
       return {
         name,
         limits,
         wanted: toOffset(values[t]),
-        base: offsetOf(this.shadowPosition?.offsets, name) ?? this.applied(name) ?? 0,
+        base,
         accepted: offsetOf(position?.wanted, name),
         atRunStart: startsCold ? [low, high] : undefined,
       };

@@ -50,7 +50,7 @@ export function standardise(features: Features, { centre, scale }: CompensateSta
 /** A deviation that is only rounding noise counts as none. */
 export function spreadOf(values: Float64Array): number {
   const spread = deviation(values);
-  return spread > 1e-12 * Math.abs(mean(values)) ? spread : 1;
+  return spread > 1e-12 * Math.abs(mean(values)) ? spread : 0;
 }
 
 /** Everything between a table and a learner: runs, gaps, history and scaling. */
@@ -115,7 +115,8 @@ export function prepare(table: Table, settings: CompensateSettings) {
   const unscaled = settings.method === 'paper' && !settings.paper.scaling;
   const perFeature = (measure: (values: Float64Array) => number, otherwise: number) =>
     Float64Array.from(layout.names, (_, j) => (unscaled ? otherwise : measure(columnOf(features, j))));
-  const scaling = { centre: perFeature(mean, 0), scale: perFeature(spreadOf, 1) };
+  // A feature that never varied has taught nothing, and would meet a network's untrained weights. It is scaled to 0.
+  const scaling = { centre: perFeature(mean, 0), scale: perFeature((values) => spreadOf(values) || Infinity, 1) };
   return {
     reading: { inputs, clock: timeline.clock, history, scaling },
     layout,

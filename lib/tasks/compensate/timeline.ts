@@ -26,6 +26,7 @@ export interface Timeline {
 
 /** A pause of so many usual intervals means that the machine or the logger was off. */
 const PAUSE_STEPS = 100;
+const SHORTEST_RUN = 4;
 
 function rowsByGroup(table: Table, group: string | undefined, rows: Int32Array): number[][] {
   const names = group ? table.column(group).asCategories() : undefined;
@@ -54,14 +55,15 @@ export function readTimeline(
   const times = time ? table.column(time).asTimes() : new Float64Array(table.rowCount);
   const dates = time !== undefined && table.column(time).kind === 'text';
   const timed = everyRow.filter((row) => !Number.isNaN(times[row]));
-  const sequences = rowsByGroup(table, group, timed).map((rows) => inTimeOrder(rows, times, !dates && !group));
+  const members = rowsByGroup(table, group, timed);
   const groups = new Int32Array(table.rowCount);
-  sequences.forEach((rows, number) =>
-    rows.forEach((row, place) => {
-      groups[row] = number;
-      if (!time) times[row] = place;
-    }),
-  );
+  members.forEach((rows, number) => rows.forEach((row) => (groups[row] = number)));
+  // Groups such as single parts keep validation honest, but say nothing of when the machine started.
+  const groupsAreRuns = group !== undefined && median(members.map((rows) => rows.length)) >= SHORTEST_RUN;
+  const sequences = (groupsAreRuns ? members : [members.flat().sort((a, b) => a - b)])
+    .filter((rows) => rows.length > 0)
+    .map((rows) => inTimeOrder(rows, times, !dates && !groupsAreRuns));
+  if (!time) for (const rows of sequences) rows.forEach((row, place) => (times[row] = place));
 
   const pauses = sequences.map((rows) => intervals(rows, times));
   const step = median(pauses.map((list) => median(list.filter((interval) => interval > 0)))) || 1;

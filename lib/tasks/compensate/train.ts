@@ -1,5 +1,5 @@
 import { mixOf } from '../../learners/blend';
-import { mean } from '../../statistics';
+import { mean, pick } from '../../statistics';
 import { contiguousFolds, drifts, type Folds } from '../../validation/folds';
 import { conformalMargin, regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
 import { isLearned, meanOfSeen } from '../../validation/learnable';
@@ -18,8 +18,9 @@ import { COVERAGE, type CompensateState, type TargetState } from './state';
 
 /** Groups renumbered over the rows in use, so that no fold is left empty. */
 function groupsOf({ timeline: { groups }, rows }: Prepared): Int32Array | undefined {
-  let number = 0;
-  return groups && rows.map((row, i) => (i > 0 && groups[row] !== groups[rows[i - 1]] ? ++number : number));
+  if (!groups) return undefined;
+  const numbers = new Map([...new Set(pick(groups, rows))].map((group, number) => [group, number]));
+  return rows.map((row) => numbers.get(groups[row]) ?? 0);
 }
 
 /** How predictions over the training log begin and change, run by run. */
@@ -84,7 +85,7 @@ export async function trainCompensation(
   const table = await readLog(data, settings, settings.targets);
   const prepared = prepare(table, settings);
   const { features, truths, reading, layout } = prepared;
-  const scales = truths.map((values) => ({ mean: mean(values), spread: spreadOf(values) }));
+  const scales = truths.map((values) => ({ mean: mean(values), spread: spreadOf(values) || 1 }));
   const problem = {
     features,
     spreads: reading.scaling.scale,
