@@ -5,7 +5,7 @@ import { TrainingSet } from '../store/training-set';
 import { isRecord } from '../table/cells';
 import { findTask } from '../tasks/registry';
 import { REPORT, type ActiveModel, type Model, type Output, type Request, type Station } from '../tasks/task';
-import type { NodeSpec, Reply } from './protocol';
+import type { NodeSpec } from './protocol';
 import { approvalIdOf, type SharedModel } from './shared-model';
 
 const report = (payload: unknown): Output[] => [{ port: REPORT, payload }];
@@ -41,14 +41,13 @@ export class LiveNode {
     return this.shared.activeVersion === undefined ? undefined : this.active();
   }
 
-  async handle(request: Request): Promise<Reply> {
-    if (request.reset) this.station.reset?.();
-    const outputs = await this.outputsFor(request);
-    return { outputs, wakeAt: this.station.wakeAt?.() };
+  get wakeAt(): number | undefined {
+    return this.station.wakeAt?.();
   }
 
-  private async outputsFor(request: Request): Promise<Output[]> {
+  async handle(request: Request): Promise<Output[]> {
     const { station, shared } = this;
+    if (request.reset) station.reset?.();
     switch (request.command) {
       case 'predict':
         return request.reset && isAbsent(request.payload) ? [] : station.predict(request, await this.active());
@@ -120,7 +119,7 @@ export class LiveNode {
   }
 
   /** Takes a version that a job has just stored, and gives the report of that training or import. */
-  async offer(version: number, seconds: number): Promise<Reply> {
+  async offer(version: number, seconds: number): Promise<Output[]> {
     const { shared, spec } = this;
     await shared.offer(version, spec.engine, this.replacementWaits);
     const { report: trained } = shared.store.read(version).saved;
@@ -129,10 +128,7 @@ export class LiveNode {
       ? ` It waits for approve, with the id ${standing.approval.id}.`
       : ` Version ${shared.activeVersion} stays active.`;
     const summary = trained.summary + (standing.active ? '' : verdict);
-    return {
-      outputs: report({ ...trained, summary, model: spec.model, version, ...standing, seconds }),
-      wakeAt: this.station.wakeAt?.(),
-    };
+    return report({ ...trained, summary, model: spec.model, version, ...standing, seconds });
   }
 
   async close(): Promise<void> {

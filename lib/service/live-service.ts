@@ -1,5 +1,5 @@
 import { modelFolder } from '../store/folders';
-import type { Request } from '../tasks/task';
+import type { Output, Request } from '../tasks/task';
 import { LiveNode } from './live-node';
 import { NOT_OPEN, type NodeSpec, type Readiness, type Reply } from './protocol';
 import { SharedModel } from './shared-model';
@@ -26,18 +26,24 @@ export class LiveService {
     return { version, engine };
   }
 
-  async handle(id: string, request: Request): Promise<Reply | typeof NOT_OPEN> {
-    return this.nodes.get(id)?.handle(request) ?? NOT_OPEN;
+  handle(id: string, request: Request): Promise<Reply | typeof NOT_OPEN> {
+    return this.reply(id, (node) => node.handle(request));
   }
 
-  async offer(id: string, version: number, seconds: number): Promise<Reply | typeof NOT_OPEN> {
+  offer(id: string, version: number, seconds: number): Promise<Reply | typeof NOT_OPEN> {
+    return this.reply(id, (node) => node.offer(version, seconds));
+  }
+
+  private async reply(id: string, work: (node: LiveNode) => Promise<Output[]>): Promise<Reply | typeof NOT_OPEN> {
     const node = this.nodes.get(id);
     if (!node) return NOT_OPEN;
-    const reply = await node.offer(version, seconds);
+    const before = node.shared.activeVersion;
+    const outputs = await work(node);
+    if (node.shared.activeVersion === before) return { outputs, wakeAt: node.wakeAt };
     // Each node takes its limits from the first model, even if a second arrives before its first record.
     // One that fails here fails again with its next message, where its own flow can catch the error.
     for (const other of this.nodes.values()) if (other.shared === node.shared) await other.catchUp().catch(() => {});
-    return reply;
+    return { outputs, wakeAt: node.wakeAt, modelChanged: true };
   }
 
   async close(id: string): Promise<void> {

@@ -13,6 +13,8 @@ export interface Result {
 
 export interface Listener {
   progress(done: number): void;
+  /** Another node has changed the active version. */
+  modelChanged(): void;
   /** Outputs that no message asked for, such as a read-back that never came. */
   unprompted(outcome: Promise<Result>): void;
 }
@@ -20,8 +22,7 @@ export interface Listener {
 const MAX_RECORDS_WAITING = 10_000;
 const MAX_JOBS_WAITING = 16;
 
-/** Every node's jobs that are running or waiting, so that any node of a model can cancel its training. */
-const unfinished = new Set<{ spec: NodeSpec; trains: boolean; controller: AbortController }>();
+const clients = new Set<NodeClient>();
 
 /** A deployed node's side of the workers. Answers keep their order, and a record never waits for a training. */
 export class NodeClient {
@@ -29,12 +30,22 @@ export class NodeClient {
   private readonly answers = new Lane(MAX_RECORDS_WAITING, 'messages');
   private readonly jobs = new Lane(MAX_JOBS_WAITING, 'slow commands');
   private readonly closing = new AbortController();
+  /** Jobs that are running or waiting. */
+  private readonly unfinished = new Set<{ trains: boolean; controller: AbortController }>();
   private alarm: { at: number; timer: NodeJS.Timeout } | undefined;
 
   constructor(
     private readonly spec: NodeSpec,
     private readonly listener: Listener,
-  ) {}
+  ) {
+    clients.add(this);
+  }
+
+  /** Every node that names this node's model, itself included. */
+  private get sharers(): NodeClient[] {
+    const { folder, task, model } = this.spec;
+    return [...clients].filter(({ spec }) => spec.folder === folder && spec.task === task && spec.model === model);
+  }
 
   private async live<Value>(method: string, ...args: unknown[]): Promise<Value> {
     const { workers, spec } = this;
@@ -47,8 +58,9 @@ export class NodeClient {
   }
 
   private async reply(method: string, ...args: unknown[]): Promise<Result> {
-    const { outputs, wakeAt } = await this.live<Reply>(method, ...args);
+    const { outputs, wakeAt, modelChanged } = await this.live<Reply>(method, ...args);
     if (wakeAt !== this.alarm?.at) this.setAlarm(wakeAt);
+    if (modelChanged) for (const other of this.sharers) if (other !== this) other.listener.modelChanged();
     return { outputs };
   }
 
@@ -93,9 +105,9 @@ export class NodeClient {
 
   /** Runs jobs in a lane once `before` is over. They can be cancelled from now on, even while they wait. */
   private async queue(lane: Lane, before: Promise<unknown>, jobs: Job[]): Promise<Result> {
-    const entry = { spec: this.spec, trains: jobs[0].command === 'train', controller: new AbortController() };
+    const entry = { trains: jobs[0].command === 'train', controller: new AbortController() };
     const { signal } = entry.controller;
-    unfinished.add(entry);
+    this.unfinished.add(entry);
     try {
       return await lane.run(async () => {
         await before;
@@ -104,7 +116,7 @@ export class NodeClient {
         return { ...results[0], outputs: results.flatMap(({ outputs }) => outputs) };
       });
     } finally {
-      unfinished.delete(entry);
+      this.unfinished.delete(entry);
     }
   }
 
@@ -119,10 +131,7 @@ export class NodeClient {
   }
 
   cancel(): Result {
-    const { folder, task, model } = this.spec;
-    const stopped = [...unfinished].filter(
-      ({ spec, trains }) => trains && spec.folder === folder && spec.task === task && spec.model === model,
-    );
+    const stopped = this.sharers.flatMap(({ unfinished }) => [...unfinished]).filter(({ trains }) => trains);
     for (const { controller } of stopped)
       controller.abort(new MachiningError('cancelled', 'The training was cancelled.'));
     const summary = stopped.length > 0 ? 'The training was cancelled.' : 'No training was running.';
@@ -131,7 +140,8 @@ export class NodeClient {
 
   async close(): Promise<void> {
     this.closing.abort(new MachiningError('cancelled', 'The node was stopped or redeployed before it could answer.'));
-    for (const { spec, controller } of unfinished) if (spec === this.spec) controller.abort(this.closing.signal.reason);
+    for (const { controller } of this.unfinished) controller.abort(this.closing.signal.reason);
+    clients.delete(this);
     this.setAlarm(undefined);
     await Promise.all([this.answers.drained, this.jobs.drained]);
     await callLive(this.workers, 'close', [this.spec.id]).finally(() => livePool.release());

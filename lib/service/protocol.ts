@@ -23,6 +23,7 @@ export interface Reply {
   outputs: Output[];
   /** When the node wants the command `wake`, in milliseconds since 1970. */
   wakeAt?: number;
+  modelChanged?: boolean;
 }
 
 /** A node's active version, if it has one, and the engine that runs it, if it needs one. */

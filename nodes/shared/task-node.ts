@@ -100,10 +100,11 @@ export function registerTaskNode(RED: NodeAPI, task: string, ownCommands: Record
     };
 
     let client: NodeClient | undefined;
-    const connect = () =>
+    const connect = (): NodeClient =>
       (client ??= new NodeClient(specOf(RED, task, definition), {
         progress: (share) =>
           status.show(() => ({ fill: 'blue', shape: 'dot', text: `training, ${Math.round(100 * share)}%` })),
+        modelChanged: () => void start(),
         unprompted: (outcome) =>
           void deliver(
             () => outcome,
@@ -113,12 +114,16 @@ export function registerTaskNode(RED: NodeAPI, task: string, ownCommands: Record
           ),
       }));
 
-    const start = async () => status.showModel(await connect().start());
-    start().catch((error: unknown) => {
-      if (hasCode(error, 'cancelled')) return;
-      status.showError(error);
-      this.error(error);
-    });
+    const start = async () => {
+      try {
+        status.showModel(await connect().start());
+      } catch (error) {
+        if (hasCode(error, 'cancelled')) return;
+        status.showError(error);
+        this.error(error);
+      }
+    };
+    void start();
 
     this.on('input', (msg: Message, send, done) => {
       const command = msg.command || definition.command || 'predict';

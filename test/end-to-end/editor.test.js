@@ -81,6 +81,8 @@ describe('in the editor', () => {
     await click('compare');
     const [filtered, raw] = [await shown('with the filter', /^[\d.]+/), await shown('without the filter', /^[\d.]+/)];
     assert.ok(Number(filtered) < Number(raw) / 3, `${filtered} against ${raw}`);
+    const evaluator = idOf('evaluate', 'compensate');
+    assert.match(await page.evaluate((id) => RED.nodes.node(id).status.text, evaluator), /^version 1/);
   });
 
   it('the compensate example trains, steps and holds', async () => {

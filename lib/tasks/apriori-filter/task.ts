@@ -14,7 +14,7 @@ function summarise(removed: FilteredTable['removed']): Reason[] {
       kind.rows.add(index);
     }
   }
-  return [...kinds].map(([code, { example, rows }]) => ({ code, message: `${rows.size} row(s), such as ${example}` }));
+  return [...kinds].map(([code, { example, rows }]) => ({ code, message: `Removed ${rows.size}, such as ${example}` }));
 }
 
 function split({ kept, removed, emptied }: FilteredTable, version: number): Output[] {
