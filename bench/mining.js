@@ -7,12 +7,15 @@ const { compare, print } = require('./measure');
 const { python } = require('./peers');
 
 const REPEATS = 25;
+/** Node compiles a function well only once it has run for a while. */
+const WARM_UP_MS = 500;
 
 async function main(sets = BASKETS) {
   for (const [name, make] of Object.entries(sets)) {
     // Both sides get their strings from JSON.
     const { baskets, minSupport } = JSON.parse(JSON.stringify(make()));
     const mine = () => frequentItemsets(baskets, { minSupport });
+    for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) mine();
     const [ours] = await compare([mine], { rounds: REPEATS });
     const peer = python({
       job: 'mining',

@@ -10,16 +10,14 @@ const ROWS = 3200;
 function ourFit(engine, { rows, batchSize, epochs }) {
   const noise = (length) => Float64Array.from({ length }, () => 3.5 * (Math.random() - 0.5));
   const layout = { columns: [...range(18)], hidden: [512, 512, 512], outputs: 8, shortcut: false };
-  return trainDense(engine, layout, {
+  const training = {
     features: { rows, width: 18, values: noise(rows * 18) },
     targets: Array.from({ length: 8 }, () => noise(rows)),
-    rows: range(rows),
     steps: (epochs * rows) / batchSize,
     batchSize,
     optimiser: nesterov({ rate: 0.01, momentum: 0.9, clip: 0.5, decay: 0.01 / epochs }),
-    seed: 1,
-    onStep() {},
-  });
+  };
+  return trainDense(engine, layout, training, [{ rows: range(rows), seed: 1, onStep() {} }]);
 }
 
 module.exports = async () => {

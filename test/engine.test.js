@@ -99,15 +99,13 @@ async function outputs(engine, architecture) {
 async function weightsAfter(engine, architecture, optimiser, steps, stepsPerRun) {
   const { network, batchShapes, batch } = example(architecture);
   const loss = (forward, [input, truth]) => architecture.loss(forward(input), truth);
-  const weights = await network.train(engine, {
-    steps,
-    stepsPerRun,
-    optimiser,
-    batchShapes,
-    nextBatch: () => batch,
-    loss,
-  });
+  const fit = { initialWeights: network.initialWeights, nextBatch: () => batch };
+  const [first, weights] = await network.train(engine, { steps, stepsPerRun, optimiser, batchShapes, loss }, [
+    fit,
+    fit,
+  ]);
   network.dispose();
+  assert.deepEqual(weights, first, 'a fit must not depend on the one before it');
   return weights.map(({ values }) => values);
 }
 

@@ -26,6 +26,10 @@ function eagerProgram(backend: string, computation: Computation): Program {
       }
     },
     readState: () => state.map(valuesOf),
+    writeState(data) {
+      tf.dispose(state);
+      state = toTensors(data);
+    },
     dispose: async () => tf.dispose([...constants, ...state]),
   };
 }

@@ -16,12 +16,15 @@ export interface Computation {
   constants?: TensorData[];
   /** Carried from each run into the next, such as weights in training. */
   state?: TensorData[];
+  /** Its operations are so short that waking a second thread would cost more than it saves. */
+  tiny?: boolean;
   compute(tensors: { inputs: Tensor[]; constants: Tensor[]; state: Tensor[] }): { outputs: Tensor[]; state?: Tensor[] };
 }
 
 export interface Program {
   run(inputs: Float32Array[]): Promise<Float32Array[]>;
   readState(): Float32Array[];
+  writeState(state: TensorData[]): void;
   dispose(): Promise<void>;
 }
 

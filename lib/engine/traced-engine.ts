@@ -1,5 +1,5 @@
 import type * as Ort from 'onnxruntime-web';
-import type { Computation, Engine, Program } from './engine';
+import type { Computation, Engine, Program, TensorData } from './engine';
 import { trace } from './trace';
 
 type Runtime = 'onnxruntime-node' | 'onnxruntime-web';
@@ -10,9 +10,14 @@ async function tracedProgram(
   computation: Computation,
 ): Promise<Program> {
   const { onnx, names } = trace(computation);
-  const session = await ort.InferenceSession.create(onnx, options);
+  const session = await ort.InferenceSession.create(
+    onnx,
+    computation.tiny ? { ...options, intraOpNumThreads: 1 } : options,
+  );
   const valuesOf = (tensor: Ort.Tensor) => tensor.data as Float32Array;
-  let state: Ort.Tensor[] = (computation.state ?? []).map(({ values, shape }) => new ort.Tensor(values, shape));
+  const toTensors = (data: TensorData[]): Ort.Tensor[] =>
+    data.map(({ values, shape }) => new ort.Tensor(values, shape));
+  let state = toTensors(computation.state ?? []);
   return {
     async run(inputs) {
       const feeds: Record<string, Ort.Tensor> = {};
@@ -23,6 +28,7 @@ async function tracedProgram(
       return names.output.map((name) => valuesOf(results[name]));
     },
     readState: () => state.map(valuesOf),
+    writeState: (data) => void (state = toTensors(data)),
     dispose: () => session.release(),
   };
 }

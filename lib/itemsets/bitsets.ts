@@ -27,12 +27,31 @@ export function intersect(words: Int32Array, first: number, second: number, into
   return 2 * carries + bitCount(odd) + last;
 }
 
+/** How many of the members are in all of the bitsets that start at `starts`. */
+function countMembers(words: Int32Array, starts: number[], members: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < members.length; i++) {
+    let bit = 1;
+    for (let k = 0; k < starts.length; k++) bit &= words[starts[k] + (members[i] >>> 5)] >>> members[i];
+    count += bit;
+  }
+  return count;
+}
+
 /** Returns a function that counts the baskets holding all of the given items. `holders` lists each item's baskets. */
 export function jointCounter(holders: Int32Array[], basketCount: number): (items: number[]) => number {
   const length = wordsFor(basketCount);
   const common = holders.length * length;
   const words = new Int32Array(common + length);
   holders.forEach((baskets, item) => addMembers(words, item * length, baskets));
-  return (items) =>
-    items.reduce((_, item, i) => intersect(words, i === 0 ? item * length : common, item * length, common, length), 0);
+  return (items) => {
+    let rarest = items[0];
+    for (const item of items) if (holders[item].length < holders[rarest].length) rarest = item;
+    const baskets = holders[rarest];
+    const others = items.filter((item) => item !== rarest).map((item) => item * length);
+    if (others.length === 0) return baskets.length;
+    // Looking up a rare item's few baskets is quicker than a pass over every word.
+    if (baskets.length < length) return countMembers(words, others, baskets);
+    return others.reduce((_, at, i) => intersect(words, i === 0 ? rarest * length : common, at, common, length), 0);
+  };
 }

@@ -4,6 +4,7 @@ import type { Computation, Engine, TensorData } from '../engine/engine';
 import { trace } from '../engine/trace';
 import { MachiningError } from '../errors';
 import { seededRandom, shuffle } from '../random';
+import { sum } from '../statistics';
 import type { Features } from './features';
 import { Network } from './network';
 import type { Optimiser } from './optimisers';
@@ -28,15 +29,20 @@ export interface DenseEnsemble {
 export interface DenseTraining {
   features: Features;
   targets: Float64Array[];
-  rows: Int32Array;
   steps: number;
   batchSize: number;
   optimiser: Optimiser;
+}
+
+export interface DenseFit {
+  rows: Int32Array;
   seed: number;
   onStep(step: number, loss: number): void;
 }
 
 export const STEPS_PER_RUN = 10;
+/** Multiplications in a batch's forward pass. */
+const TINY = 4e6;
 
 /** Without a seed the weights start at zero, which is quicker when trained ones will replace them. */
 function denseNetwork({ columns, hidden, outputs, shortcut }: DenseLayout, seed?: number): Network {
@@ -60,7 +66,11 @@ function gather(into: Float32Array, at: number, { values, width }: Features, row
 }
 
 /** Batches of inputs, targets and each target's weight, which is 0 for a gap. Every epoch has a new order. */
-function batches({ columns, outputs }: DenseLayout, { features, targets, rows, batchSize, seed }: DenseTraining) {
+function batches(
+  { columns, outputs }: DenseLayout,
+  { features, targets, batchSize }: DenseTraining,
+  { rows, seed }: DenseFit,
+) {
   const random = seededRandom(seed);
   const order = rows.slice();
   let taken = 0;
@@ -81,20 +91,36 @@ function batches({ columns, outputs }: DenseLayout, { features, targets, rows, b
 }
 
 /** Minimises the mean squared error over the targets that are known. */
-export async function trainDense(engine: Engine, layout: DenseLayout, training: DenseTraining): Promise<TensorData[]> {
-  const network = denseNetwork(layout, training.seed);
+export async function trainDense(
+  engine: Engine,
+  layout: DenseLayout,
+  training: DenseTraining,
+  fits: DenseFit[],
+): Promise<TensorData[][]> {
+  const networks = fits.map(({ seed }) => denseNetwork(layout, seed));
   try {
-    const weights = await network.train(engine, {
-      ...training,
-      stepsPerRun: STEPS_PER_RUN,
-      batchShapes: [layout.columns.length, layout.outputs, layout.outputs].map((width) => [training.batchSize, width]),
-      nextBatch: batches(layout, training),
-      loss: (forward, [inputs, truths, known]) => tf.mean(tf.square(tf.mul(tf.sub(forward(inputs), truths), known))),
-    });
-    if (weights.every(({ values }) => values.every(Number.isFinite))) return weights;
+    const weights = await networks[0].train(
+      engine,
+      {
+        ...training,
+        stepsPerRun: STEPS_PER_RUN,
+        tiny: training.batchSize * sum(networks[0].initialWeights.map(({ values }) => values.length)) < TINY,
+        batchShapes: [layout.columns.length, layout.outputs, layout.outputs].map((width) => [
+          training.batchSize,
+          width,
+        ]),
+        loss: (forward, [inputs, truths, known]) => tf.mean(tf.square(tf.mul(tf.sub(forward(inputs), truths), known))),
+      },
+      fits.map((fit, i) => ({
+        ...fit,
+        initialWeights: networks[i].initialWeights,
+        nextBatch: batches(layout, training, fit),
+      })),
+    );
+    if (weights.flat().every(({ values }) => values.every(Number.isFinite))) return weights;
     throw new MachiningError('bad-setting', 'The network diverged. Lower learningRate.');
   } finally {
-    network.dispose();
+    for (const network of networks) network.dispose();
   }
 }
 

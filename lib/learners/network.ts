@@ -11,9 +11,15 @@ export interface Training {
   optimiser: Optimiser;
   /** The shapes of one batch's tensors. */
   batchShapes: number[][];
+  tiny?: Computation['tiny'];
+  loss(forward: (input: tf.Tensor) => tf.Tensor, batch: tf.Tensor[]): tf.Scalar;
+}
+
+/** One set of weights to train. Several share a training, since compiling can take longer than a small fit. */
+export interface Fit {
+  initialWeights: TensorData[];
   /** Arrays of its own each time, as several batches are in use at once. */
   nextBatch(): Float32Array[];
-  loss(forward: (input: tf.Tensor) => tf.Tensor, batch: tf.Tensor[]): tf.Scalar;
   onStep?(step: number, loss: number): void;
 }
 
@@ -61,6 +67,7 @@ export class Network {
     return {
       inputs: Array.from({ length: count }, () => shapes).flat(),
       state: start,
+      tiny: training.tiny,
       compute: ({ inputs, state }) => {
         const outputs = Array.from({ length: count }, (_, i) => {
           const result = this.step(training, state, inputs.slice(i * shapes.length, (i + 1) * shapes.length));
@@ -72,31 +79,36 @@ export class Network {
     };
   }
 
-  async train(engine: Engine, training: Training): Promise<TensorData[]> {
+  /** The trained weights of each fit. */
+  async train(engine: Engine, training: Training, fits: Fit[]): Promise<TensorData[][]> {
     const { optimiser, steps, stepsPerRun = 1 } = training;
     const slots = this.initialWeights.flatMap(({ shape, values }) =>
       Array.from({ length: optimiser.slots }, () => ({ shape, values: new Float32Array(values.length) })),
     );
-    let state = [...this.initialWeights, ...slots];
+    const states = fits.map(({ initialWeights }) => [...initialWeights, ...slots]);
     // A second program takes the steps that are left over.
-    for (let step = 0; step < steps;) {
-      const count = Math.min(stepsPerRun, steps - step);
-      const program = await engine.compile(this.steps(training, count, state));
+    for (let first = 0; first < steps;) {
+      const count = Math.min(stepsPerRun, steps - first);
+      const end = steps - ((steps - first) % count);
+      const program = await engine.compile(this.steps(training, count, states[0]));
       try {
-        for (; step + count <= steps; step += count) {
-          const inputs = Array.from({ length: count }, (_, i) => [
-            Float32Array.of(optimiser.rate(step + i)),
-            ...training.nextBatch(),
-          ]);
-          (await program.run(inputs.flat())).forEach(([loss], i) => training.onStep?.(step + i, loss));
+        for (const [f, fit] of fits.entries()) {
+          program.writeState(states[f]);
+          for (let step = first; step < end; step += count) {
+            const inputs = Array.from({ length: count }, (_, i) => [
+              Float32Array.of(optimiser.rate(step + i)),
+              ...fit.nextBatch(),
+            ]);
+            (await program.run(inputs.flat())).forEach(([loss], i) => fit.onStep?.(step + i, loss));
+          }
+          states[f] = program.readState().map((values, i) => ({ shape: states[f][i].shape, values }));
         }
-        const values = program.readState();
-        state = state.map(({ shape }, i) => ({ shape, values: values[i] }));
       } finally {
         await program.dispose();
       }
+      first = end;
     }
-    return state.slice(0, this.initialWeights.length);
+    return states.map((state) => state.slice(0, this.initialWeights.length));
   }
 
   dispose(): void {

@@ -49,32 +49,23 @@ async function networkCandidate(problem: Problem, view: View): Promise<Candidate
   // About a hundred passes over a small log, and a fixed budget for a large one.
   const steps = clamp(Math.round((100 * features.rows) / NETWORK.batchSize / STEPS_PER_RUN) * STEPS_PER_RUN, 200, 2000);
   const optimiser = adam({ ...NETWORK, steps });
-  const train = (rows: Int32Array, round: number) => {
-    const onStep = (step: number) =>
-      problem.progress(0.5 + (0.5 * (round + step / steps)) / (folds.learnsFrom.length + NETWORK.members));
-    const seed = problem.seed + round;
-    return trainDense(engine, layout, {
-      features,
-      targets,
+  const trials = folds.learnsFrom.length;
+  const train = (rowSets: Int32Array[], firstRound: number) => {
+    const fits = rowSets.map((rows, i) => ({
       rows,
-      steps,
-      batchSize: NETWORK.batchSize,
-      optimiser,
-      seed,
-      onStep,
-    });
+      seed: problem.seed + firstRound + i,
+      onStep: (step: number) =>
+        problem.progress(0.5 + (0.5 * (firstRound + i + step / steps)) / (trials + NETWORK.members)),
+    }));
+    return trainDense(engine, layout, { features, targets, steps, batchSize: NETWORK.batchSize, optimiser }, fits);
   };
   const heldOut = noPredictions(problem);
-  for (const [fold, others] of folds.learnsFrom.entries()) {
-    const [unseen, seen] = [rowsIn(folds, [fold]), rowsIn(folds, others)];
-    await predictInto(heldOut, engine, { layout, members: [await train(seen, fold)] }, features, unseen);
+  const seen = folds.learnsFrom.map((others) => rowsIn(folds, others));
+  for (const [fold, weights] of (await train(seen, 0)).entries()) {
+    await predictInto(heldOut, engine, { layout, members: [weights] }, features, rowsIn(folds, [fold]));
   }
-  async function fit() {
-    const members = [];
-    for (let i = 0; i < NETWORK.members; i++)
-      members.push(await train(range(features.rows), folds.learnsFrom.length + i));
-    return { layout, members };
-  }
+  const everyRow = Array.from({ length: NETWORK.members }, () => range(features.rows));
+  const fit = async () => ({ layout, members: await train(everyRow, trials) });
   return { name: `network on ${view.name}`, heldOut, fit };
 }
 

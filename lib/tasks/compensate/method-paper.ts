@@ -30,17 +30,11 @@ export async function solveByPaper(problem: Problem, options: CompensateSettings
       curve[point] = (curve[point] ?? 0) + loss / Math.min(stride, steps - point * stride);
       problem.progress((round + step / steps) / 2);
     };
-    const weights = await trainDense(engine, layout, {
-      features,
-      targets,
-      rows,
-      steps,
-      batchSize,
-      optimiser,
-      seed,
-      onStep,
-    });
-    return { network: { layout, members: [weights] }, curve };
+    const training = { features, targets, steps, batchSize, optimiser };
+    return {
+      network: { layout, members: await trainDense(engine, layout, training, [{ rows, seed, onStep }]) },
+      curve,
+    };
   }
 
   const blocks = [...folds.learnsFrom.keys()];
