@@ -3,6 +3,7 @@ export type ErrorCode =
   | 'bad-command'
   | 'bad-table'
   | 'bad-record'
+  | 'bad-picture'
   | 'bad-value'
   | 'bad-model'
   | 'bad-state'

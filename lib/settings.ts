@@ -80,16 +80,20 @@ export class SettingsReader {
     return [...new Set(list.map((entry) => String(entry).trim()).filter(Boolean))];
   }
 
+  /** A list of settings objects. */
+  entries(name: string): SettingsReader[] {
+    const list = this.given(name) ?? [];
+    if (!Array.isArray(list) || !list.every(isRecord)) this.refuse(name, 'a list of objects');
+    return list.map((config, i) => new SettingsReader(config, ` of entry ${i + 1} in ${name}`));
+  }
+
   /** A list of settings objects, each named by its `key` setting. */
   sections(name: string, key: string): Map<string, SettingsReader> {
-    const list = this.given(name) ?? [];
-    if (!Array.isArray(list) || !list.every(isRecord)) this.refuse(name, `a list of objects that each have a ${key}`);
     const sections = new Map<string, SettingsReader>();
-    for (const [i, config] of list.entries()) {
-      const unnamed = new SettingsReader(config, ` of entry ${i + 1} in ${name}`);
-      const title = unnamed.text(key) ?? unnamed.refuse(key, 'filled in');
-      if (sections.has(title)) unnamed.refuse(key, 'different in each entry');
-      sections.set(title, new SettingsReader(config, ` of '${title}'`));
+    for (const entry of this.entries(name)) {
+      const title = entry.text(key) ?? entry.refuse(key, 'filled in');
+      if (sections.has(title)) entry.refuse(key, 'different in each entry');
+      sections.set(title, new SettingsReader(entry.config, ` of '${title}'`));
     }
     return sections;
   }

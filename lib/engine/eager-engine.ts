@@ -35,11 +35,11 @@ function eagerProgram(backend: string, computation: Computation): Program {
 }
 
 /** Runs each operation as it is called. On the `cpu` backend this is the oracle for the other engines. */
-export function eagerEngine(backend: string, name = backend): Engine {
+export function eagerEngine(backend: string, name = backend): Omit<Engine, 'open'> {
   return { name, compile: async (computation) => eagerProgram(backend, computation) };
 }
 
-export function tfjsNodeEngine(threads: number): Engine {
+export function tfjsNodeEngine(threads: number): Omit<Engine, 'open'> {
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
   process.env.TF_NUM_INTRAOP_THREADS ??= String(threads);
   require('@tensorflow/tfjs-node');

@@ -28,9 +28,16 @@ export interface Program {
   dispose(): Promise<void>;
 }
 
+/** A network from an ONNX file, with one float input and float outputs. */
+export interface OnnxNetwork {
+  run(input: TensorData): Promise<TensorData[]>;
+  dispose(): Promise<void>;
+}
+
 export interface Engine {
   readonly name: string;
   compile(computation: Computation): Promise<Program>;
+  open(onnx: Uint8Array): Promise<OnnxNetwork>;
 }
 
 /** An engine loads only when a network needs it. */

@@ -7,7 +7,7 @@ const OPSET = 17;
 const IR_VERSION = 8;
 
 /** A number is written as an integer unless it is wrapped as `{float}`. */
-export type Attributes = Record<string, number | number[] | { float: number }>;
+export type Attributes = Record<string, string | number | number[] | { float: number }>;
 
 export function onnxType(dtype: DataType): number {
   if (dtype === 'float32') return FLOAT;
@@ -18,12 +18,24 @@ export function onnxType(dtype: DataType): number {
 
 function attribute([name, value]: [string, Attributes[string]]): onnx.IAttributeProto {
   if (Array.isArray(value)) return { name, type: AttributeType.INTS, ints: value };
+  if (typeof value === 'string') return { name, type: AttributeType.STRING, s: Buffer.from(value) };
   if (typeof value === 'number') return { name, type: AttributeType.INT, i: value };
   return { name, type: AttributeType.FLOAT, f: value.float };
 }
 
 function floatValue(name: string, shape: number[]): onnx.IValueInfoProto {
   return { name, type: { tensorType: { elemType: FLOAT, shape: { dim: shape.map((dimValue) => ({ dimValue })) } } } };
+}
+
+/** The nodes that the outputs depend on, and the names of all the values that they use. */
+export function nodesNeededFor(outputs: onnx.IValueInfoProto[], all: onnx.INodeProto[]) {
+  const needed = new Set(outputs.map(({ name }) => name));
+  const nodes = all.toReversed().filter(({ input, output }) => {
+    if (!output?.some((name) => needed.has(name))) return false;
+    for (const name of input ?? []) needed.add(name);
+    return true;
+  });
+  return { nodes: nodes.toReversed(), needed };
 }
 
 /** Collects ONNX nodes. Values are referred to by the names that its methods return. */
@@ -77,15 +89,10 @@ export class OnnxGraph {
 
   /** The model file, without what no output needs, such as the gradient of the training data. */
   encode(): Uint8Array {
-    const needed = new Set(this.outputs.map(({ name }) => name));
-    const node = this.nodes.toReversed().filter(({ input, output }) => {
-      if (!output?.some((name) => needed.has(name))) return false;
-      for (const name of input ?? []) needed.add(name);
-      return true;
-    });
+    const { nodes, needed } = nodesNeededFor(this.outputs, this.nodes);
     const graph = {
       name: 'traced',
-      node: node.toReversed(),
+      node: nodes,
       initializer: this.initializers.filter(({ name }) => needed.has(name)),
       input: this.inputs,
       output: this.outputs,

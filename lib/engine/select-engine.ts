@@ -8,8 +8,10 @@ type Eager = typeof import('./eager-engine');
 
 function load(choice: Exclude<EngineChoice, 'auto'>, threads: number): Engine {
   try {
-    if (choice === 'tfjs-node') return (require('./eager-engine') as Eager).tfjsNodeEngine(threads);
-    return (require('./traced-engine') as Traced).tracedEngine(choice, threads);
+    if (choice !== 'tfjs-node') return (require('./traced-engine') as Traced).tracedEngine(choice, threads);
+    // TensorFlow cannot read ONNX files.
+    const open: Engine['open'] = (onnx) => loadFastest(threads).open(onnx);
+    return { ...(require('./eager-engine') as Eager).tfjsNodeEngine(threads), open };
   } catch (error) {
     const cause = messageOf(error).split('\n')[0];
     throw new MachiningError('engine', `The engine ${choice} does not run here (${cause}). Set engine to auto.`);

@@ -1,5 +1,5 @@
 import type * as Ort from 'onnxruntime-web';
-import type { Computation, Engine, Program, TensorData } from './engine';
+import type { Computation, Engine, OnnxNetwork, Program, TensorData } from './engine';
 import { trace } from './trace';
 
 type Runtime = 'onnxruntime-node' | 'onnxruntime-web';
@@ -33,6 +33,24 @@ async function tracedProgram(
   };
 }
 
+async function openNetwork(
+  ort: typeof Ort,
+  options: Ort.InferenceSession.SessionOptions,
+  onnx: Uint8Array,
+): Promise<OnnxNetwork> {
+  const session = await ort.InferenceSession.create(onnx, options);
+  return {
+    async run({ values, shape }) {
+      const results = await session.run({ [session.inputNames[0]]: new ort.Tensor(values, shape) });
+      return session.outputNames.map((name) => ({
+        values: results[name].data as Float32Array,
+        shape: [...results[name].dims],
+      }));
+    },
+    dispose: () => session.release(),
+  };
+}
+
 /** Records each computation once, and lets ONNX Runtime run it from then on. */
 export function tracedEngine(runtime: Runtime, threads: number): Engine {
   // The native build otherwise reports its use to its maker over the internet.
@@ -46,7 +64,12 @@ export function tracedEngine(runtime: Runtime, threads: number): Engine {
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: 3,
-    extra: { session: { intra_op: { allow_spinning: '0' }, set_denormal_as_zero: '1' } },
+    // Without disable_quant_qdq, a file's 8-bit weights are unpacked again at every run.
+    extra: { session: { intra_op: { allow_spinning: '0' }, set_denormal_as_zero: '1', disable_quant_qdq: '1' } },
   };
-  return { name: runtime, compile: (computation) => tracedProgram(ort, options, computation) };
+  return {
+    name: runtime,
+    compile: (computation) => tracedProgram(ort, options, computation),
+    open: (onnx) => openNetwork(ort, options, onnx),
+  };
 }

@@ -1,5 +1,5 @@
-import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { median, sum } from '../statistics';
+import { median, pick, sum } from '../statistics';
+import { factorise, solve as solveFactorised, triangle } from './cholesky';
 import { rowOf, type Features } from './features';
 import type { FoldMoments, Moments } from './moments';
 
@@ -30,13 +30,14 @@ function solve({ xx, xy, size, weight }: Moments, { columns, stiffness }: Design
   const weights = new Float64Array(size);
   if (weight < 1e-6) return weights;
   const used = [...columns, size - 1];
-  const system = new Matrix(used.length, used.length);
+  const system = new Float64Array(triangle(used.length));
   for (let i = 0; i < used.length; i++) {
-    for (let j = 0; j < i; j++) system.set(i, j, xx[used[i] * size + used[j]]).set(j, i, xx[used[i] * size + used[j]]);
-    system.set(i, i, xx[used[i] * (size + 1)] + penalty * weight * (stiffness[i] ?? 0));
+    for (let j = 0; j <= i; j++) system[triangle(i) + j] = xx[used[i] * size + used[j]];
+    system[triangle(i) + i] += penalty * weight * (stiffness[i] ?? 0);
   }
-  const solution = new CholeskyDecomposition(system).solve(Matrix.columnVector(used.map((column) => xy[column])));
-  used.forEach((column, i) => (weights[column] = solution.get(i, 0)));
+  factorise(system, used.length);
+  const solution = solveFactorised(system, pick(xy, used));
+  used.forEach((column, i) => (weights[column] = solution[i]));
   return weights;
 }
 

@@ -15,13 +15,14 @@ export class Lane {
     return this.tail;
   }
 
-  run<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Work counts as `weight` pieces while it waits. */
+  run<Result>(work: () => Promise<Result>, weight = 1): Promise<Result> {
     if (this.waiting >= this.capacity) {
-      throw new MachiningError('busy', `${this.capacity} ${this.kind} are waiting already, so this one is refused.`);
+      throw new MachiningError('busy', `The queue of ${this.kind} is full (${this.capacity}), so this one is refused.`);
     }
-    this.waiting++;
+    this.waiting += weight;
     const result = this.tail.then(work);
-    const finished = () => this.waiting--;
+    const finished = () => (this.waiting -= weight);
     this.tail = result.then(finished, finished);
     return result;
   }

@@ -1,7 +1,6 @@
 import { MachiningError, mustBe } from '../errors';
 import { SettingsReader } from '../settings';
 import { nodeFolder } from '../store/folders';
-import { TrainingSet } from '../store/training-set';
 import { isRecord } from '../table/cells';
 import { findTask } from '../tasks/registry';
 import { REPORT, type ActiveModel, type Model, type Output, type Request, type Station } from '../tasks/task';
@@ -51,12 +50,9 @@ export class LiveNode {
     switch (request.command) {
       case 'predict':
         return request.reset && isAbsent(request.payload) ? [] : station.predict(request, await this.active());
-      case 'learn': {
+      case 'learn':
         await this.catchUp();
-        const rows = station.learn(request);
-        new TrainingSet(shared.store.folder).add(rows);
-        return report({ summary: 'Added to the training set.', learned: rows.at(-1) });
-      }
+        return report({ summary: 'Added to the training set.', learned: await station.learn(request) });
       case 'info':
         return report({ ...(await this.describeActive()), ...station.describe?.() });
       case 'versions':

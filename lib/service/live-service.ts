@@ -13,7 +13,7 @@ export class LiveService {
 
   open(spec: NodeSpec): void {
     const folder = modelFolder(spec.folder, spec.task, spec.model);
-    const shared = this.models.get(folder) ?? new SharedModel(spec, 1);
+    const shared = this.models.get(folder) ?? new SharedModel(spec, spec.takesPictures ? spec.threads : 1);
     this.nodes.set(spec.id, new LiveNode(spec, shared, this.now));
     this.models.set(folder, shared);
   }

@@ -1,3 +1,4 @@
+import { deserialize } from 'node:v8';
 import { worker } from 'workerpool';
 import type { Request } from '../tasks/task';
 import { LiveService } from './live-service';
@@ -11,7 +12,8 @@ process.on('SIGINT', () => {});
 worker({
   open: (spec: NodeSpec) => service.open(spec),
   warmUp: (id: string) => service.warmUp(id),
-  handle: (id: string, request: string) => service.handle(id, JSON.parse(request) as Request),
+  handle: (id: string, request: string | Uint8Array) =>
+    service.handle(id, (typeof request === 'string' ? JSON.parse(request) : deserialize(request)) as Request),
   offer: (id: string, version: number, seconds: number) => service.offer(id, version, seconds),
   close: (id: string) => service.close(id),
 });

@@ -1,10 +1,12 @@
+import { serialize } from 'node:v8';
 import type { Pool } from 'workerpool';
 import { MachiningError, messageOf } from '../errors';
+import { SettingsReader } from '../settings';
 import { REPORT, type Output, type Request } from '../tasks/task';
 import { Lane } from './lane';
 import { packLists, unpackLists } from './long-lists';
 import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Readiness, type Reply } from './protocol';
-import { callJob, callLive, livePool } from './workers';
+import { callJob, callLive, livePool, picturePool, type LeasedPool } from './workers';
 
 export interface Result {
   outputs: Output[];
@@ -20,14 +22,18 @@ export interface Listener {
 }
 
 const MAX_RECORDS_WAITING = 10_000;
+const MAX_PICTURES_WAITING = 100;
+/** A larger request counts as several, so that the queue's memory is bounded too. */
+const REQUEST_BYTES = 4e6;
 const MAX_JOBS_WAITING = 16;
 
 const clients = new Set<NodeClient>();
 
 /** A deployed node's side of the workers. Answers keep their order, and a record never waits for a training. */
 export class NodeClient {
-  private readonly workers: Pool = livePool.acquire();
-  private readonly answers = new Lane(MAX_RECORDS_WAITING, 'messages');
+  private readonly lease: LeasedPool;
+  private readonly workers: Pool;
+  private readonly answers: Lane;
   private readonly jobs = new Lane(MAX_JOBS_WAITING, 'slow commands');
   private readonly closing = new AbortController();
   /** Jobs that are running or waiting. */
@@ -38,6 +44,13 @@ export class NodeClient {
     private readonly spec: NodeSpec,
     private readonly listener: Listener,
   ) {
+    const maxWaiting = new SettingsReader(spec.config).number('maxWaiting', { min: 1, max: 10_000, whole: true });
+    this.answers = new Lane(
+      maxWaiting ?? (spec.takesPictures ? MAX_PICTURES_WAITING : MAX_RECORDS_WAITING),
+      'messages',
+    );
+    this.lease = spec.takesPictures ? picturePool : livePool;
+    this.workers = this.lease.acquire();
     clients.add(this);
   }
 
@@ -78,18 +91,18 @@ export class NodeClient {
 
   /** Checks the settings and loads the model. */
   start(): Promise<Readiness> {
-    return this.answers.run(() => this.live('warmUp'));
+    return this.answers.run(() => this.live('warmUp'), 0);
   }
 
   /** A quick command. The request is copied at once, since a flow may reuse its payload. */
   ask(request: Request): Promise<Result> {
-    let text: string;
+    let copy: string | Buffer;
     try {
-      text = JSON.stringify(request);
+      copy = this.spec.takesPictures ? serialize(request) : JSON.stringify(request);
     } catch (error) {
       throw new MachiningError('bad-record', `The payload is not plain data (${messageOf(error).split('\n')[0]}).`);
     }
-    return this.answers.run(() => this.reply('handle', text));
+    return this.answers.run(() => this.reply('handle', copy), Math.ceil(copy.length / REQUEST_BYTES));
   }
 
   private async perform(job: Job, signal: AbortSignal): Promise<Result> {
@@ -144,6 +157,6 @@ export class NodeClient {
     clients.delete(this);
     this.setAlarm(undefined);
     await Promise.all([this.answers.drained, this.jobs.drained]);
-    await callLive(this.workers, 'close', [this.spec.id]).finally(() => livePool.release());
+    await callLive(this.workers, 'close', [this.spec.id]).finally(() => this.lease.release());
   }
 }

@@ -7,7 +7,7 @@ import type { Data, Output } from '../tasks/task';
 export interface Runtime {
   folder: string;
   engine: EngineChoice;
-  /** For training. Answers use one thread, which is quickest for one record. */
+  /** For training and for pictures. A record of numbers is answered quickest on one thread. */
   threads: number;
 }
 
@@ -17,6 +17,8 @@ export interface NodeSpec extends Runtime {
   task: string;
   model: string;
   config: Config;
+  /** Pictures are slow and large, so they have a process of their own and never hold up an offset. */
+  takesPictures?: boolean;
 }
 
 export interface Reply {

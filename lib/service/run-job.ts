@@ -1,7 +1,6 @@
 import { MachiningError, messageOf } from '../errors';
 import { SettingsReader } from '../settings';
 import { decodeModel, encodeModel } from '../store/model-file';
-import { TrainingSet } from '../store/training-set';
 import { findTask } from '../tasks/registry';
 import { REPORT } from '../tasks/task';
 import type { Job, JobResult, NodeSpec } from './protocol';
@@ -19,7 +18,7 @@ export async function runJob(
   const { store } = shared;
   const engine = shared.engine(spec.engine);
   const active = () => shared.active(spec.engine);
-  const givenOrGathered = () => job.data ?? { source: new TrainingSet(store.folder).read() };
+  const givenOrGathered = () => job.data ?? task.gathered(store.folder);
   const stored = (version: number) => ({ version, seconds: (performance.now() - started) / 1000 });
 
   async function train(): Promise<JobResult> {

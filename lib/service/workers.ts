@@ -10,7 +10,7 @@ const LINGER_MS = 1500;
 const ANSWER_TIMEOUT_MS = 60_000;
 
 /** A pool that ends, and so returns its memory, soon after its last user has let go. */
-class LeasedPool {
+export class LeasedPool {
   private pool: Pool | undefined;
   private users = 0;
   private linger: NodeJS.Timeout | undefined;
@@ -35,8 +35,9 @@ class LeasedPool {
   }
 }
 
-/** JSON halves the round trip of a small message. Jobs carry Buffers, which need V8's own format. */
+/** JSON halves the round trip of a small message. Pictures and jobs carry Buffers, which need V8's own format. */
 export const livePool = new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization: 'json' } });
+export const picturePool = new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization: 'advanced' } });
 export const jobPool = new LeasedPool('job-worker.js', {
   maxWorkers: clamp(availableParallelism() - 1, 2, 4),
   workerTerminateTimeout: 100,

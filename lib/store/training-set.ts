@@ -13,7 +13,8 @@ export class TrainingSet {
     this.log = new LineLog(join(modelFolder, 'training-set.jsonl'));
   }
 
-  add(rows: Row[]): void {
+  /** Gives the last row. */
+  add(rows: Row[]): Row {
     try {
       if (this.log.bytes >= MAX_MEGABYTES * 2 ** 20) {
         throw new MachiningError(
@@ -22,6 +23,7 @@ export class TrainingSet {
         );
       }
       for (const row of rows) this.log.append(row);
+      return rows[rows.length - 1];
     } finally {
       // Left closed, so that a user can move the file away at any time.
       this.log.close();
@@ -37,3 +39,7 @@ export class TrainingSet {
     );
   }
 }
+
+export const gatheredRows = (modelFolder: string): { source: Row[] } => ({
+  source: new TrainingSet(modelFolder).read(),
+});

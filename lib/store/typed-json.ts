@@ -1,6 +1,6 @@
 // JSON in which typed arrays stand as base64, so that weights stay exact and small.
 
-const ARRAY_TYPES = { Float32Array, Float64Array, Int32Array };
+const ARRAY_TYPES = { Float32Array, Float64Array, Int32Array, Uint8Array };
 type ArrayName = keyof typeof ARRAY_TYPES;
 
 export function toJson(data: unknown): string {

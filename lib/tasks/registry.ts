@@ -5,6 +5,7 @@ import type { Task } from './task';
 const TASKS: Record<string, () => Task> = {
   'apriori-filter': () => (require('./apriori-filter/task') as typeof import('./apriori-filter/task')).aprioriFilter,
   compensate: () => (require('./compensate/task') as typeof import('./compensate/task')).compensate,
+  'inspect-image': () => (require('./inspect-image/task') as typeof import('./inspect-image/task')).inspectImage,
 };
 
 export const TASK_NAMES = Object.keys(TASKS);

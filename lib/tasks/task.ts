@@ -93,8 +93,8 @@ export interface StationPlace {
 /** One deployed node: what it remembers from message to message, and how it answers. */
 export interface Station<M = Model> {
   predict(request: Request, active: ActiveModel<M>): Promise<Output[]>;
-  /** The rows that a labelled record adds to the training set. */
-  learn(request: Request): Row[];
+  /** Adds a labelled record to the model's training set, and gives what was added. */
+  learn(request: Request): object | Promise<object>;
   /** Drops buffered history. */
   reset?(): void;
   /** A command of this task's own. */
@@ -112,6 +112,8 @@ export interface Station<M = Model> {
 export interface Task<Settings = unknown, State = unknown, M extends Model<Settings> = Model<Settings>> {
   readSettings(settings: SettingsReader): Settings;
   train(data: Data, settings: Settings, context: TrainingContext): Promise<{ state: State; report: Report }>;
+  /** What `learn` has added to a model's training set. */
+  gathered(modelFolder: string): Data;
   load(state: State, report: Report, engine: EngineSource): Promise<M>;
   openStation(settings: Settings, place: StationPlace): Station<M>;
   /** A slow command of this task's own. It runs apart from live answers. */

@@ -11,17 +11,22 @@ function removedRows({ details }: Message, rows: unknown[]): Data['removed'] {
   return details.rows === rows.length + details.removed.length ? (details.removed as Data['removed']) : undefined;
 }
 
+export function fileIn({ filename }: Message): { filename: string } | undefined {
+  if (filename && typeof filename !== 'string') throw mustBe('bad-value', 'msg.filename', 'a path', filename);
+  return typeof filename === 'string' && filename ? { filename } : undefined;
+}
+
 /**
  * The table that a message brings, if any. A table in the payload counts before `msg.filename`, which file and
  * filter nodes leave on the message. An inject node's timestamp or empty text is no table.
  */
 export function tableIn(msg: Message): Data | undefined {
-  const { payload, filename } = msg;
+  const { payload } = msg;
   if (Array.isArray(payload)) return { source: payload, removed: removedRows(msg, payload) };
   if (payload instanceof Uint8Array || (typeof payload === 'string' && /[\r\n]/.test(payload)))
     return { source: payload };
-  if (typeof filename === 'string' && filename !== '') return { source: { filename } };
-  if (filename) throw mustBe('bad-table', 'msg.filename', 'the path of a file', filename);
+  const file = fileIn(msg);
+  if (file) return { source: file };
   if (typeof payload === 'string' && payload !== '') return { source: payload };
   if (isRecord(payload) && Object.keys(payload).length > 0)
     throw mustBe('bad-table', 'msg.payload', 'a list of rows, or CSV text or bytes', payload);

@@ -75,7 +75,12 @@ function sendAll(RED: NodeAPI, { outputs, onnx }: Result, msg: Message, send: No
   });
 }
 
-export function registerTaskNode(RED: NodeAPI, task: string, ownCommands: Record<string, Handler>): void {
+export function registerTaskNode(
+  RED: NodeAPI,
+  task: string,
+  ownCommands: Record<string, Handler>,
+  traits: Pick<NodeSpec, 'takesPictures'> = {},
+): void {
   const commands = new Map(Object.entries({ ...COMMON_COMMANDS, ...ownCommands }));
 
   function TaskNode(this: Node, definition: NodeDef & Config): void {
@@ -101,18 +106,21 @@ export function registerTaskNode(RED: NodeAPI, task: string, ownCommands: Record
 
     let client: NodeClient | undefined;
     const connect = (): NodeClient =>
-      (client ??= new NodeClient(specOf(RED, task, definition), {
-        progress: (share) =>
-          status.show(() => ({ fill: 'blue', shape: 'dot', text: `training, ${Math.round(100 * share)}%` })),
-        modelChanged: () => void start(),
-        unprompted: (outcome) =>
-          void deliver(
-            () => outcome,
-            {},
-            (msg) => this.send(msg),
-            (error) => error && this.error(error, {}),
-          ),
-      }));
+      (client ??= new NodeClient(
+        { ...specOf(RED, task, definition), ...traits },
+        {
+          progress: (share) =>
+            status.show(() => ({ fill: 'blue', shape: 'dot', text: `training, ${Math.round(100 * share)}%` })),
+          modelChanged: () => void start(),
+          unprompted: (outcome) =>
+            void deliver(
+              () => outcome,
+              {},
+              (msg) => this.send(msg),
+              (error) => error && this.error(error, {}),
+            ),
+        },
+      ));
 
     const start = async () => {
       try {

@@ -39,7 +39,8 @@ export const algebraKernels: Kernels = {
   _FusedMatMul: matMul,
   Sum: reduction('ReduceSum'),
   Mean: reduction('ReduceMean'),
-  Max: reduction('ReduceMax'),
+  Max: (recorder, inputs: Inputs<'x'>, { reductionIndices, keepDims }: { reductionIndices: number[]; keepDims: boolean }) =>
+    reduction('ReduceMax')(recorder, inputs, { axis: reductionIndices, keepDims }),
   Softmax: (recorder, { logits }: Inputs<'logits'>, { dim }: { dim: number }) =>
     recorder.result(recorder.graph.op('Softmax', [recorder.value(logits)], { axis: dim }), logits.shape),
 };

@@ -97,6 +97,14 @@ export const convolutionKernels: Kernels = {
   },
   MaxPool: pool('MaxPool'),
   AvgPool: pool('AveragePool'),
+  ResizeBilinear(recorder, { images }: Inputs<'images'>, attributes: { size: number[]; halfPixelCenters: boolean }) {
+    if (!attributes.halfPixelCenters) throw new Error('Only resizing with halfPixelCenters can be traced');
+    const { graph } = recorder;
+    const [count, , , channels] = images.shape;
+    const sizes = graph.integers([count, channels, ...attributes.size]);
+    const resized = graph.op('Resize', [channelsFirst(recorder, images), '', '', sizes], { mode: 'linear' });
+    return channelsLast(recorder, resized, [count, ...attributes.size, channels]);
+  },
   MaxPoolGrad(recorder, { dy, input }: Inputs<'dy' | 'input'>, attributes: MaxPoolAttrs) {
     const { graph } = recorder;
     const geometry = poolGeometry(input, attributes);

@@ -33,7 +33,10 @@ export function activate(graph: OnnxGraph, value: string, activation = 'linear')
 
 export const elementwiseKernels: Kernels = {
   ...Object.fromEntries(
-    ['Abs', 'Elu', 'Exp', 'Log', 'Neg', 'Relu', 'Sigmoid', 'Sqrt', 'Tanh'].map((name) => [name, direct(name)]),
+    ['Abs', 'Elu', 'Exp', 'Log', 'Neg', 'Relu', 'Sigmoid', 'Softplus', 'Sqrt', 'Tanh'].map((name) => [
+      name,
+      direct(name),
+    ]),
   ),
   ...Object.fromEntries(['Equal', 'Greater', 'Less'].map((name) => [name, binary(name, 'bool')])),
   GreaterEqual: binary('GreaterOrEqual', 'bool'),

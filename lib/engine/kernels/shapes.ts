@@ -25,6 +25,14 @@ function expandDims(recorder: Recorder, x: TensorInfo, axis: number): TensorInfo
   return recorder.view(x, x.shape.toSpliced(axis < 0 ? x.shape.length + axis + 1 : axis, 0, 1));
 }
 
+function pad(recorder: Recorder, x: TensorInfo, paddings: number[][], mode: string, value = 0): TensorInfo {
+  const { graph } = recorder;
+  const pads = graph.integers([0, 1].flatMap((side) => paddings.map((pair) => pair[side])));
+  const shape = paddings.map(([before, after], axis) => before + x.shape[axis] + after);
+  const padded = graph.op('Pad', [recorder.value(x), pads, graph.scalar(value, x.dtype)], { mode });
+  return recorder.result(padded, shape, x.dtype);
+}
+
 export const shapeKernels: Kernels = {
   Identity: (recorder, { x }: Inputs<'x'>) => recorder.view(x, x.shape),
   Reshape: (recorder, { x }: Inputs<'x'>, { shape }: { shape: number[] }) =>
@@ -55,12 +63,11 @@ export const shapeKernels: Kernels = {
     const part = graph.op('Slice', [recorder.value(x), graph.integers(starts), graph.integers(ends)]);
     return recorder.result(part, shape, x.dtype);
   },
-  PadV2(recorder, { x }: Inputs<'x'>, { paddings, constantValue }: { paddings: number[][]; constantValue: number }) {
-    const { graph } = recorder;
-    const pads = graph.integers([0, 1].flatMap((side) => paddings.map((pair) => pair[side])));
-    const shape = paddings.map(([before, after], axis) => before + x.shape[axis] + after);
-    const padded = graph.op('Pad', [recorder.value(x), pads, graph.scalar(constantValue, x.dtype)]);
-    return recorder.result(padded, shape, x.dtype);
+  PadV2: (recorder, { x }: Inputs<'x'>, { paddings, constantValue }: { paddings: number[][]; constantValue: number }) =>
+    pad(recorder, x, paddings, 'constant', constantValue),
+  MirrorPad(recorder, { x }: Inputs<'x'>, { paddings, mode }: { paddings: number[][]; mode: string }) {
+    if (mode !== 'reflect') throw new Error(`Padding in mode ${mode} cannot be traced`);
+    return pad(recorder, x, paddings, mode);
   },
   Tile(recorder, { x }: Inputs<'x'>, { reps }: { reps: number[] }) {
     const shape = x.shape.map((size, axis) => size * reps[axis]);

@@ -1,3 +1,4 @@
+import { gatheredRows, TrainingSet } from '../../store/training-set';
 import { toRecord } from '../../table/record';
 import { ATTENTION, GO, REPORT, type Output, type Reason, type Task } from '../task';
 import { FilterModel, type FilteredTable } from './model';
@@ -30,17 +31,18 @@ function split({ kept, removed, emptied }: FilteredTable, version: number): Outp
 export const aprioriFilter: Task<FilterSettings, FilterState, FilterModel> = {
   readSettings: readFilterSettings,
   train: trainFilter,
+  gathered: gatheredRows,
   load: async (state, report) => new FilterModel(state, report),
 
-  openStation: (settings) => ({
+  openStation: (settings, { modelFolder }) => ({
     async predict({ payload }, { model, version }) {
       const { reasons, details } = model.screen(payload, settings);
       return [{ port: reasons.length > 0 ? ATTENTION : GO, details: { ...details, version, reasons } }];
     },
     learn({ payload }) {
       const { items, inputs, targets } = settings;
-      if (!items) return [toRecord(payload, [...inputs, ...targets])];
-      return [toRecord(Array.isArray(payload) ? { [items]: payload } : payload, [items])];
+      const record = items && Array.isArray(payload) ? { [items]: payload } : payload;
+      return new TrainingSet(modelFolder).add([toRecord(record, items ? [items] : [...inputs, ...targets])]);
     },
   }),
 

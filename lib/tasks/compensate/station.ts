@@ -1,4 +1,5 @@
 import { listNames, MachiningError } from '../../errors';
+import { TrainingSet } from '../../store/training-set';
 import { toCell, type Row } from '../../table/cells';
 import { recordCell, recordNumber, toRecord } from '../../table/record';
 import type { ActiveModel, Output, Reason, Request, Station, StationPlace } from '../task';
@@ -116,7 +117,7 @@ export class CompensateStation implements Station<CompensationModel> {
     );
   }
 
-  learn(request: Request): Row[] {
+  learn(request: Request): Row {
     const { settings, machine } = this;
     const { memory } = machine;
     const record = this.dated(toRecord(request.payload, settings.inputs), request);
@@ -132,7 +133,8 @@ export class CompensateStation implements Station<CompensationModel> {
     if (opening) memory.opening = { runId: memory.run.id };
     machine.saveSoon();
     const run = (settings.group && recordCell(record, settings.group, settings.table.gaps)) ?? memory.run.id;
-    return [...(opening ? [opening] : []), row].map((fields) => ({ ...fields, [RUN_FIELD]: run }));
+    const rows = [...(opening ? [opening] : []), row].map((fields) => ({ ...fields, [RUN_FIELD]: run }));
+    return new TrainingSet(this.place.modelFolder).add(rows);
   }
 
   command({ command, payload }: Request): Output[] {

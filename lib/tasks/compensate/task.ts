@@ -1,3 +1,4 @@
+import { gatheredRows } from '../../store/training-set';
 import type { Task } from '../task';
 import { CompensationModel } from './model';
 import { readCompensateSettings, type CompensateSettings } from './settings';
@@ -8,6 +9,7 @@ import { trainCompensation } from './train';
 export const compensate: Task<CompensateSettings, CompensateState, CompensationModel> = {
   readSettings: readCompensateSettings,
   train: trainCompensation,
+  gathered: gatheredRows,
   load: (state, report, engine) => CompensationModel.load(state, report, engine),
   openStation: (settings, place) => new CompensateStation(settings, place),
   replacementWaits: ({ takeOver }) => !takeOver,

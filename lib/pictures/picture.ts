@@ -1,0 +1,77 @@
+import sharp, { type Sharp } from 'sharp';
+import { MachiningError, messageOf } from '../errors';
+import { cameraFormatOf, decodeCameraFormat } from './camera-formats';
+import { pictureData, type PictureData, type RawPixels } from './picture-input';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Red, green and blue bytes, row by row. */
+export interface Pixels extends Size {
+  data: Uint8Array;
+}
+
+/** An upright picture whose header has been read. Damage further on shows when its pixels are asked for. */
+export interface Picture extends Size {
+  pixels(size: Size): Promise<Pixels>;
+  /** The file as it came, or a PNG of raw pixels. */
+  toFile(): Promise<{ bytes: Buffer; extension: string }>;
+}
+
+/** sharp also renders drawings, which an error page can contain. */
+const PHOTO_FORMATS = ['jpeg', 'png', 'tiff', 'webp', 'gif', 'heif'];
+
+// No picture comes twice, so a cache would only hold memory.
+sharp.cache(false);
+
+function unreadable(data: PictureData, error: unknown): MachiningError {
+  if (error instanceof MachiningError) return error;
+  const start = Buffer.isBuffer(data) ? data.toString('utf8', 0, 60).trim() : '';
+  const message = /^[<{]/.test(start)
+    ? `The picture is a page of text, such as a camera's error or login page: '${start.replace(/\s+/g, ' ')}'.`
+    : `The picture is damaged, cut short, or not JPEG, PNG, TIFF, WebP, BMP or PGM (${messageOf(error).split('\n')[0]}).`;
+  return new MachiningError('bad-picture', message);
+}
+
+const fromRaw = ({ data, ...raw }: RawPixels): Sharp => sharp(data, { raw, limitInputPixels: false });
+
+async function open(data: PictureData, checkSize: (size: Size) => void) {
+  if (!Buffer.isBuffer(data)) return { size: data, image: fromRaw(data), extension: 'png' };
+  const cameraFormat = cameraFormatOf(data);
+  if (cameraFormat) {
+    const raw = await decodeCameraFormat(data, cameraFormat, checkSize);
+    return { size: raw, image: fromRaw(raw), extension: cameraFormat.toLowerCase() };
+  }
+  const image = sharp(data, { autoOrient: true, limitInputPixels: false });
+  const { format, autoOrient: size } = await image.metadata();
+  if (!PHOTO_FORMATS.includes(format)) throw new Error(`it is ${format}`);
+  return { size, image, extension: format === 'jpeg' ? 'jpg' : format };
+}
+
+export async function openPicture(given: unknown, maxMegapixels: number): Promise<Picture> {
+  const data = await pictureData(given);
+  const refuse = (error: unknown) => Promise.reject(unreadable(data, error));
+  const checkSize = ({ width, height }: Size) => {
+    if (width * height <= maxMegapixels * 1e6) return;
+    const message = `The picture has ${width} × ${height} pixels, which is more than maxMegapixels (${maxMegapixels}).`;
+    throw new MachiningError('too-large', message);
+  };
+  const { size, image, extension } = await open(data, checkSize).catch(refuse);
+  checkSize(size);
+  return {
+    width: size.width,
+    height: size.height,
+    async pixels({ width, height }) {
+      const resized = image.clone().flatten({ background: 'white' }).resize(width, height, { fit: 'fill' });
+      return { width, height, data: await resized.toColourspace('srgb').raw().toBuffer().catch(refuse) };
+    },
+    toFile: async () => ({ bytes: Buffer.isBuffer(data) ? data : await image.clone().png().toBuffer(), extension }),
+  };
+}
+
+export const toJpeg = (pixels: Pixels): Promise<Buffer> =>
+  fromRaw({ ...pixels, channels: 3 })
+    .jpeg()
+    .toBuffer();

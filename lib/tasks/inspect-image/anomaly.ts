@@ -1,0 +1,86 @@
+// How unlike good parts each cell is. About 1 is usual.
+import type { Engine } from '../../engine/engine';
+import type { Random } from '../../random';
+import { mean } from '../../statistics';
+import { blendWithNeighbours, cellSums, fitGaussians, gaussianDistances, type CellGaussians } from './cell-gaussians';
+import { chooseMemories, memorySearch, type CellLayout, type MemorySearch } from './cell-memory';
+
+export interface AnomalyModel {
+  gaussians: CellGaussians;
+  memories: Float32Array[];
+  /** At each cell, the usual value of both distances for a good part that was not learned from. */
+  usual: Float32Array[];
+}
+
+const WORST_CELLS = Number(process.env.X_TOP ?? 3);
+const W = Number(process.env.X_W ?? 0.5);
+const FLOOR = Number(process.env.X_FLOOR ?? 0.5);
+
+export const anomalyScore = (map: Float32Array): number => mean(map.toSorted().subarray(-WORST_CELLS));
+
+async function distances(
+  model: Omit<AnomalyModel, 'usual'>,
+  cells: Float32Array,
+  search: MemorySearch,
+  dimensions: number,
+) {
+  return [gaussianDistances(model.gaussians, cells, dimensions), await search.distances(cells, model.memories)];
+}
+
+/** The Gaussians know each place well, and the memory knows that a place may have several good looks. */
+const combine = ([gaussian, nearest]: Float32Array[], usual: Float32Array[]) =>
+  gaussian.map((distance, cell) => (distance / usual[0][cell]) ** (1 - W) * (nearest[cell] / usual[1][cell]) ** W);
+
+export async function anomalyMap(model: AnomalyModel, cells: Float32Array, search: MemorySearch, dimensions: number) {
+  return combine(await distances(model, cells, search, dimensions), model.usual);
+}
+
+function meanOf(maps: Float32Array[]): Float32Array {
+  const total = new Float32Array(maps[0].length);
+  for (const map of maps) for (let i = 0; i < total.length; i++) total[i] += map[i] / maps.length;
+  return total;
+}
+
+/** Also gives every picture's map from a fit that has not seen its fold. */
+export async function trainAnomaly(
+  pictures: { cells: Float32Array; passes: boolean; fold: number }[],
+  layout: CellLayout,
+  { engine, random, progress }: { engine: Engine; random: Random; progress: (done: number) => void },
+): Promise<{ model: AnomalyModel; heldOut: Float32Array[] }> {
+  const { grid, dimensions } = layout;
+  const folds = [...new Set(pictures.flatMap(({ passes, fold }) => (passes ? fold : [])))];
+  const goods = folds.map((own) =>
+    pictures.flatMap(({ cells, passes, fold }) => (passes && fold === own ? [cells] : [])),
+  );
+  const centre = meanOf(goods.flat());
+  const sums = goods.map((cells, i) => (progress((0.2 * i) / folds.length), cellSums(cells, centre, dimensions)));
+  const memories = await chooseMemories(engine, goods, layout, random);
+  const search = await memorySearch(engine, layout);
+  const found: Float32Array[][] = [];
+  let done = 0;
+  try {
+    for (const heldOut of new Set(pictures.map(({ fold }) => fold))) {
+      const others = <Part>(parts: Part[]) => parts.filter((_, i) => folds[i] !== heldOut);
+      const trial = { gaussians: fitGaussians(others(sums), centre, grid), memories: others(memories) };
+      for (const [i, { cells, fold }] of pictures.entries()) {
+        if (fold !== heldOut) continue;
+        found[i] = await distances(trial, cells, search, dimensions);
+        progress(0.3 + (0.7 * ++done) / pictures.length);
+      }
+    }
+  } finally {
+    await search.dispose();
+  }
+  const usual = [0, 1].map((kind) => {
+    const map = blendWithNeighbours(
+      meanOf(found.flatMap((both, i) => (pictures[i].passes ? [both[kind]] : []))),
+      grid,
+      1,
+    );
+    // Where nothing ever happens, such as on a plain background, the least speck would otherwise fail a part.
+    const overall = mean(map) + 1e-6;
+    return map.map((value) => (1 - FLOOR) * value + FLOOR * overall);
+  });
+  const model = { gaussians: fitGaussians(sums, centre, grid), memories, usual };
+  return { model, heldOut: found.map((both) => combine(both, usual)) };
+}

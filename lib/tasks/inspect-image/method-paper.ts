@@ -1,0 +1,166 @@
+// The published convolutional network.
+import * as tf from '@tensorflow/tfjs-core';
+import { initializers, layers, sequential } from '@tensorflow/tfjs-layers';
+import type { Computation, Engine, TensorData } from '../../engine/engine';
+import { trace } from '../../engine/trace';
+import { MachiningError } from '../../errors';
+import { Network } from '../../learners/network';
+import { adam } from '../../learners/optimisers';
+import { seededRandom, shuffle } from '../../random';
+import { mean, range, sum } from '../../statistics';
+import { softmax } from '../../validation/calibration';
+import { areaOf, type Frame } from './frame';
+import { stage, type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
+import type { View } from './view';
+
+export interface PaperState {
+  method: 'paper';
+  weights: TensorData[];
+}
+
+const BATCH = 16;
+const HELD_OUT_FOLD = 2;
+/** Beyond this, its dense layer and the pictures in training outgrow a small computer. */
+const MOST_PIXELS = 256 ** 2;
+
+/** Without a seed the weights start at zero, which is quicker when trained ones will replace them. */
+function paperNetwork({ height, width }: Frame, classCount: number, seed?: number): Network {
+  let count = 0;
+  const weights = () => (seed === undefined ? 'zeros' : initializers.glorotUniform({ seed: seed * 16 + ++count }));
+  const pool = (inputShape?: number[]) => layers.maxPooling2d({ poolSize: 2, inputShape });
+  const convolve = (filters: number) =>
+    layers.conv2d({ filters, kernelSize: 3, activation: 'relu', kernelInitializer: weights() });
+  return new Network(() =>
+    sequential({
+      layers: [
+        pool([height, width, 3]),
+        convolve(64),
+        pool(),
+        convolve(128),
+        pool(),
+        convolve(256),
+        convolve(512),
+        pool(),
+        layers.flatten(),
+        layers.dense({ units: 128, activation: 'relu', kernelInitializer: weights() }),
+        layers.dense({ units: classCount, kernelInitializer: weights() }),
+      ],
+    }),
+  );
+}
+
+/** Takes planes of bytes as [count, 3, height, width], and gives pixels from -1 to 1. */
+const rescale = (planes: tf.Tensor) => tf.sub(tf.div(tf.transpose(planes, [0, 2, 3, 1]), 127.5), 1);
+
+function bytesOf({ colours: { values }, quality }: View): Float32Array {
+  const bytes = new Float32Array(values.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = values[i] * quality.brightness;
+  return bytes;
+}
+
+function findingOf(logits: number[], classes: PartClass[]): Finding {
+  // Log-odds, since probabilities round to 0 or 1 and would tie.
+  const logSum = (passes: boolean) => {
+    const side = logits.filter((_, i) => classes[i].passes === passes);
+    const highest = Math.max(...side);
+    return highest + Math.log(sum(side.map((logit) => Math.exp(logit - highest))));
+  };
+  const score = classes.some(({ passes }) => passes) ? logSum(false) - logSum(true) : undefined;
+  return { score, probabilities: softmax(logits, 1), unfamiliar: false };
+}
+
+export async function loadPaper(state: PaperState, frame: Frame, classes: PartClass[], engine: Engine): Promise<Judge> {
+  const network = paperNetwork(frame, classes.length);
+  const answering: Computation = {
+    inputs: [[1, 3, frame.height, frame.width]],
+    constants: state.weights,
+    compute: ({ inputs, constants }) => ({ outputs: [network.forward(constants, rescale(inputs[0]))] }),
+  };
+  const program = await engine.compile(answering);
+  return {
+    look: async (view) => findingOf([...(await program.run([bytesOf(view)]))[0]], classes),
+    toOnnx: () => ({
+      bytes: trace(answering).onnx,
+      inputs: ['red', 'green', 'blue'],
+      outputs: classes.map(({ name }) => name),
+    }),
+    dispose: () => program.dispose().then(() => network.dispose()),
+  };
+}
+
+function batches(pictures: { bytes: Uint8ClampedArray; label: number }[], classCount: number, seed: number) {
+  const random = seededRandom(seed);
+  const order = range(pictures.length);
+  const size = pictures[0].bytes.length;
+  let taken = 0;
+  return () => {
+    const [planes, truths] = [size, classCount].map((width) => new Float32Array(BATCH * width));
+    for (let at = 0; at < BATCH; at++, taken++) {
+      if (taken % order.length === 0) shuffle(order, random);
+      const { bytes, label } = pictures[order[taken % order.length]];
+      planes.set(bytes, at * size);
+      truths[at * classCount + label] = 1;
+    }
+    return [planes, truths];
+  };
+}
+
+async function fit(lesson: Lesson): Promise<{ weights: TensorData[]; losses: number[] }> {
+  const { frame, classes, examples, settings, engine, progress } = lesson;
+  const seen = examples.filter(({ fold }) => fold !== HELD_OUT_FOLD);
+  const pictures: { bytes: Uint8ClampedArray; label: number }[] = [];
+  for await (const view of lesson.views(seen, stage(progress, 0, 0.03))) {
+    pictures.push({ bytes: new Uint8ClampedArray(bytesOf(view)), label: seen[pictures.length].label });
+  }
+  const stepsPerEpoch = Math.ceil(pictures.length / BATCH);
+  const steps = settings.epochs * stepsPerEpoch;
+  const losses = Array.from({ length: settings.epochs }, (): number[] => []);
+  const network = paperNetwork(frame, classes.length, settings.seed);
+  const onStep = (step: number, loss: number) => {
+    losses[Math.floor(step / stepsPerEpoch)].push(loss);
+    stage(progress, 0.03, 1)(step / steps);
+  };
+  const [weights] = await network
+    .train(
+      engine,
+      {
+        steps,
+        optimiser: adam({ rate: 0.001, steps, weightDecay: 0 }),
+        batchShapes: [
+          [BATCH, 3, frame.height, frame.width],
+          [BATCH, classes.length],
+        ],
+        loss(forward, [planes, truths]) {
+          const logits = forward(rescale(planes));
+          return tf.mean(tf.sub(tf.logSumExp(logits, 1), tf.sum(tf.mul(logits, truths), 1)));
+        },
+      },
+      [{ initialWeights: network.initialWeights, nextBatch: batches(pictures, classes.length, settings.seed), onStep }],
+    )
+    .finally(() => network.dispose());
+  return { weights, losses: losses.map(mean) };
+}
+
+export async function trainPaper(lesson: Lesson): Promise<Taught<PaperState>> {
+  const { frame, classes, examples, engine } = lesson;
+  if (classes.every(({ passes }) => passes)) {
+    throw new MachiningError(
+      'too-little-data',
+      'The method paper needs pictures of defects. Add some, or set method to auto.',
+    );
+  }
+  if (areaOf(frame) > MOST_PIXELS)
+    throw new MachiningError('bad-setting', 'The method paper needs a size of 256 or less.');
+  const { weights, losses } = await fit(lesson);
+  const state: PaperState = { method: 'paper', weights };
+  const judge = await loadPaper(state, frame, classes, engine);
+  const unseen = examples.filter(({ fold }) => fold === HELD_OUT_FOLD);
+  const findings: Finding[] = [];
+  try {
+    for await (const view of lesson.views(unseen, () => {})) findings.push(await judge.look(view));
+  } finally {
+    await judge.dispose();
+  }
+  const heldOut = examples.map((example) => findings[unseen.indexOf(example)]);
+  return { state, heldOut, validation: 'of which the middle one was kept from the network', figures: { losses } };
+}

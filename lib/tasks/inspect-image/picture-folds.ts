@@ -1,0 +1,73 @@
+// Splits pictures for validation so that no part is on both sides.
+import { dot } from '../../learners/features';
+import { meanPlane, type Planes } from './planes';
+
+export const FOLDS = 5;
+/** Two pictures whose markings correlate this well show the same part. */
+const SAME_PART = 0.35;
+const RADIUS = 2;
+
+/** For each place, whether it is brighter than its surroundings, which no change of exposure alters. */
+function markings(thumbnail: Planes): Planes {
+  const { values, width, height } = thumbnail;
+  const signs = values.map((value, i) => {
+    const [x, y] = [i % width, Math.floor(i / width)];
+    let excess = 0;
+    for (let row = Math.max(0, y - RADIUS); row <= Math.min(height - 1, y + RADIUS); row++) {
+      for (let column = Math.max(0, x - RADIUS); column <= Math.min(width - 1, x + RADIUS); column++) {
+        excess += value - values[row * width + column] || 0;
+      }
+    }
+    return Math.sign(excess);
+  });
+  return { ...thumbnail, values: signs };
+}
+
+/** Each picture's markings without those that all share, scaled so that a dot product is a correlation. */
+function ownMarkings(thumbnails: Planes[]): Float64Array[] {
+  const all = thumbnails.map(markings);
+  const shared = meanPlane(all).values;
+  return all.map(({ values }) => {
+    const own = Float64Array.from(values).map((sign, i) => sign - shared[i]);
+    const length = Math.sqrt(dot(own, own)) || 1;
+    return own.map((value) => value / length);
+  });
+}
+
+/** Groups pictures that show the same part, closest pairs first. */
+function partsOf(marked: Float64Array[]): number[][] {
+  const pairs: { i: number; j: number; likeness: number }[] = [];
+  for (let i = 0; i < marked.length; i++) {
+    for (let j = 0; j < i; j++) {
+      const likeness = dot(marked[i], marked[j]);
+      if (likeness >= SAME_PART) pairs.push({ i, j, likeness });
+    }
+  }
+  // Every fold needs its share, however alike the pictures are.
+  const largest = Math.min(marked.length / 2, Math.max(8, marked.length / (2 * FOLDS)));
+  const parts = marked.map((_, i) => [i]);
+  for (const { i, j } of pairs.sort((a, b) => b.likeness - a.likeness)) {
+    if (parts[i] === parts[j] || parts[i].length + parts[j].length > largest) continue;
+    const joined = [...parts[j], ...parts[i]];
+    for (const member of joined) parts[member] = joined;
+  }
+  return [...new Set(parts)];
+}
+
+/** Each class is cut into blocks of neighbours, since pictures that were taken together share their light. */
+export function pictureFolds(thumbnails: Planes[], labels: number[]): { folds: number[]; parts: number } {
+  const marked = ownMarkings(thumbnails);
+  const folds = labels.map(() => 0);
+  let parts = 0;
+  for (const label of new Set(labels)) {
+    const members = labels.flatMap((own, i) => (own === label ? i : []));
+    let placed = 0;
+    for (const part of partsOf(members.map((i) => marked[i]))) {
+      // Classes start at different folds, so that those of one or two pictures do not all land in the first.
+      for (const k of part) folds[members[k]] = (Math.floor((FOLDS * placed) / members.length) + label) % FOLDS;
+      placed += part.length;
+      parts++;
+    }
+  }
+  return { folds, parts };
+}

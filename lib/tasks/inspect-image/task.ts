@@ -1,0 +1,14 @@
+import type { Task } from '../task';
+import { InspectionModel } from './model';
+import { readInspectSettings, type InspectSettings } from './settings';
+import type { InspectState } from './state';
+import { gatheredPictures, InspectionStation } from './station';
+import { trainInspection } from './train';
+
+export const inspectImage: Task<InspectSettings, InspectState, InspectionModel> = {
+  readSettings: readInspectSettings,
+  train: trainInspection,
+  gathered: gatheredPictures,
+  load: (state, report, engine) => InspectionModel.load(state, report, engine),
+  openStation: (settings, place) => new InspectionStation(settings, place),
+};
