@@ -48,6 +48,8 @@ export function listNames(names: readonly string[]): string {
 /** A number as a message shows it. */
 export const brief = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(5)));
 
+export const percent = (share: number): string => `${Number((100 * share).toPrecision(share < 0.1 ? 2 : 3))}%`;
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const hasCode = (error: unknown, code: string): boolean =>

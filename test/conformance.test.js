@@ -8,35 +8,64 @@ const { TASK_NAMES } = require('../dist/lib/tasks/registry');
 const { reasonCodes } = require('./support/assertions');
 const { linearRows } = require('./support/data');
 const { deploy, undeploy } = require('./support/flow');
+const { freshFolder } = require('./support/folders');
+const { asFolder, shafts } = require('./support/pictures');
 
 const curved = linearRows().map((row) => ({ ...row, size: row.size + (row.load - 5) ** 2 }));
+
+function tableCase(rows) {
+  const filename = join(freshFolder(), 'log.csv');
+  writeFileSync(filename, toCsv(rows));
+  return {
+    rows,
+    sameRows: [{ payload: Buffer.from(toCsv(rows)) }, { payload: Date.now(), filename }],
+    otherRows: linearRows({ seed: 2, slope: 1 }),
+    record: { temp: 30, load: 5, size: 20 },
+  };
+}
+
+async function pictureCase() {
+  const rows = await shafts({ good: 20 }, { width: 96 });
+  return {
+    rows,
+    sameRows: [{ payload: Date.now(), filename: asFolder(rows) }],
+    otherRows: await shafts({ good: 20 }, { width: 96, seed: 2 }),
+    record: rows[0].picture,
+  };
+}
+
+// A case with an `input` learns from tables.
 const CASES = {
   'apriori-filter': {
     config: { inputs: ['temp', 'load'], targets: ['size'] },
-    rows: linearRows(),
-    record: { temp: 30, load: 5, size: 20 },
+    data: () => tableCase(linearRows()),
     input: 'temp',
     answerOf: ({ details }) => details.rules,
   },
   compensate: {
     config: { inputs: ['temp', 'load'], targets: ['size'], takeOver: true },
-    rows: curved,
-    record: { temp: 30, load: 5, size: 20 },
+    data: () => tableCase(curved),
     input: 'temp',
     answerOf: ({ details }) => [details.predicted, details.interval],
+  },
+  'inspect-image': {
+    config: { frozenCheck: false },
+    data: pictureCase,
+    answerOf: ({ payload, value }) => payload ?? value,
   },
 };
 
 it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES), TASK_NAMES));
 
-for (const [type, { config, rows, record, input, answerOf }] of Object.entries(CASES)) {
+for (const [type, { config, data, input, answerOf }] of Object.entries(CASES)) {
   describe(`conformance of ${type}`, () => {
-    let flow, report, expected;
+    let flow, report, expected, rows, sameRows, otherRows, record;
     const ask = async (node) => answerOf(await node({ payload: record, reset: true }));
     const train = async (node, msg) => (await node({ command: 'train', ...msg })).payload;
     const refuses = (promise, code, message = /./) => assert.rejects(promise, { code, message, sent: [] });
 
     before(async () => {
+      ({ rows, sameRows, otherRows, record } = await data());
       const names = ['trained', 'untrained', 'twin', 'gaps', 'importer', 'learner', 'versioned'];
       flow = await deploy(Object.fromEntries(names.map((id) => [id, { type, ...config }])));
       report = await train(flow.trained, { payload: rows });
@@ -83,51 +112,51 @@ for (const [type, { config, rows, record, input, answerOf }] of Object.entries(C
       }
     });
 
-    it('refuses empty input', async () => {
-      for (const payload of [[], Buffer.alloc(0), `${Object.keys(record).join()}\n`, undefined]) {
-        await refuses(train(flow.trained, { payload }), 'too-little-data');
-      }
-      for (const payload of [undefined, {}, 12]) await refuses(flow.trained({ payload }), 'bad-record');
-    });
+    if (input) {
+      it('refuses empty input', async () => {
+        for (const payload of [[], Buffer.alloc(0), `${Object.keys(record).join()}\n`, undefined]) {
+          await refuses(train(flow.trained, { payload }), 'too-little-data');
+        }
+        for (const payload of [undefined, {}, 12]) await refuses(flow.trained({ payload }), 'bad-record');
+      });
 
-    it('names wrong columns, bad cells and unknown commands, and keeps its model', async () => {
-      const renamed = rows.map(({ [input]: other, ...rest }) => ({ other, ...rest }));
-      await refuses(
-        train(flow.trained, { payload: renamed }),
-        'bad-table',
-        new RegExp(`no column '${input}'.*'other'`),
-      );
-      const spoiled = rows.with(4, { ...rows[4], [input]: '2O.5' });
-      await refuses(
-        train(flow.trained, { payload: spoiled }),
-        'bad-value',
-        new RegExp(`row 5, column '${input}'.*'2O.5'`),
-      );
-      await refuses(train(flow.trained, { filename: join(flow.folder, 'absent.csv') }), 'bad-table', /absent\.csv/);
-      await refuses(
-        flow.trained({ payload: { ...record, [input]: 'hot' } }),
-        'bad-value',
-        new RegExp(`'${input}'.*'hot'`),
-      );
-      await refuses(flow.trained({ payload: { other: 1 } }), 'bad-record', new RegExp(`'${input}'.*'other'`));
-      await refuses(flow.trained({ command: 'learn', payload: rows }), 'bad-record', /needs the command train/);
-      await refuses(flow.trained({ command: 'constructor' }), 'bad-command', /predict, train/);
-      assert.deepEqual(await ask(flow.trained), expected);
-    });
+      it('names wrong columns, bad cells and unknown commands, and keeps its model', async () => {
+        const renamed = rows.map(({ [input]: other, ...rest }) => ({ other, ...rest }));
+        await refuses(
+          train(flow.trained, { payload: renamed }),
+          'bad-table',
+          new RegExp(`no column '${input}'.*'other'`),
+        );
+        const spoiled = rows.with(4, { ...rows[4], [input]: '2O.5' });
+        await refuses(
+          train(flow.trained, { payload: spoiled }),
+          'bad-value',
+          new RegExp(`row 5, column '${input}'.*'2O.5'`),
+        );
+        await refuses(train(flow.trained, { filename: join(flow.folder, 'absent.csv') }), 'bad-table', /absent\.csv/);
+        await refuses(
+          flow.trained({ payload: { ...record, [input]: 'hot' } }),
+          'bad-value',
+          new RegExp(`'${input}'.*'hot'`),
+        );
+        await refuses(flow.trained({ payload: { other: 1 } }), 'bad-record', new RegExp(`'${input}'.*'other'`));
+        await refuses(flow.trained({ command: 'learn', payload: rows }), 'bad-record', /needs the command train/);
+        await refuses(flow.trained({ command: 'constructor' }), 'bad-command', /predict, train/);
+        assert.deepEqual(await ask(flow.trained), expected);
+      });
 
-    it('trains through gaps, and holds a record with one', async () => {
-      const gappy = rows.map((row, i) => (i % 20 ? row : { ...row, [input]: [null, '', NaN][i % 3] }));
-      assert.equal((await train(flow.gaps, { payload: gappy })).learnable, true);
-      for (const gap of [null, '', NaN, undefined]) {
-        const answer = await flow.gaps({ payload: { ...record, [input]: gap } });
-        assert.deepEqual([answer.port, reasonCodes(answer)], [2, ['missing-input']]);
-      }
-    });
+      it('trains through gaps, and holds a record with one', async () => {
+        const gappy = rows.map((row, i) => (i % 20 ? row : { ...row, [input]: [null, '', NaN][i % 3] }));
+        assert.equal((await train(flow.gaps, { payload: gappy })).learnable, true);
+        for (const gap of [null, '', NaN, undefined]) {
+          const answer = await flow.gaps({ payload: { ...record, [input]: gap } });
+          assert.deepEqual([answer.port, reasonCodes(answer)], [2, ['missing-input']]);
+        }
+      });
+    }
 
-    it('makes the same model from the same seed, whether given rows, bytes or a file', async () => {
-      const filename = join(flow.folder, 'log.csv');
-      writeFileSync(filename, toCsv(rows));
-      for (const msg of [{ payload: Buffer.from(toCsv(rows)) }, { payload: Date.now(), filename }]) {
+    it('makes the same model from the same seed, whatever form the data comes in', async () => {
+      for (const msg of sameRows) {
         await train(flow.twin, msg);
         assert.deepEqual(await ask(flow.twin), expected);
       }
@@ -161,7 +190,7 @@ for (const [type, { config, rows, record, input, answerOf }] of Object.entries(C
 
     it('lists versions and rolls back', async () => {
       await train(flow.versioned, { payload: rows });
-      await train(flow.versioned, { payload: linearRows({ seed: 2, slope: 1 }) });
+      await train(flow.versioned, { payload: otherRows });
       assert.notDeepEqual(await ask(flow.versioned), expected);
       await flow.versioned({ command: 'activate', payload: '1' });
       const { payload } = await flow.versioned({ command: 'versions' });

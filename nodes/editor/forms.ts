@@ -176,8 +176,15 @@ window.machiningForms ??= (() => {
   const choice = (name: string, choices: string[], more: Partial<Field> = {}) =>
     of('choice')(name, { choices, value: choices[0], ...more });
 
+  const runtime = { title: 'runtime', fields: [of('settings')('settings')] };
+
   /** A learning node: its own sections, between the ones that all such nodes have. */
-  function defineTask(type: string, commands: string[], sections: Section[]): object {
+  function defineTask(
+    type: string,
+    commands: string[],
+    sections: Section[],
+    takes: 'tables' | 'pictures' = 'tables',
+  ): object {
     RED.events.on('nodes:add', (node) => node.type === type && rescueInputs(node));
     const everyCommand = [
       'predict',
@@ -192,17 +199,15 @@ window.machiningForms ??= (() => {
       'export',
       'import',
     ];
-    const first = { fields: [text('name'), choice('command', everyCommand), text('model')] };
+    const words = takes === 'tables' ? 'command' : 'pictureCommand';
+    const first = { fields: [text('name'), choice('command', everyCommand, { words }), text('model')] };
     const tables = [
       names('categories'),
       names('missingValues'),
       text('encoding'),
       choice('decimal', ['', 'point', 'comma']),
     ];
-    const last = [
-      { title: 'tables', fields: tables },
-      { title: 'runtime', fields: [of('settings')('settings')] },
-    ];
+    const last = takes === 'tables' ? [{ title: 'tables', fields: tables }, runtime] : [runtime];
     const definition = {
       inputs: 1,
       outputs: 3,
@@ -213,5 +218,5 @@ window.machiningForms ??= (() => {
   }
 
   $('<link rel="stylesheet" href="resources/@shopfloor/node-red-machining/forms.css">').appendTo('head');
-  return { define, defineTask, text, number, flag, names, rows, choice };
+  return { define, defineTask, say, runtime, text, number, flag, names, rows, choice };
 })();

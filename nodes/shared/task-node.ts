@@ -1,13 +1,13 @@
 // The one wrapper of every learning node: a message in, a worker's outputs out.
-import { join, resolve } from 'node:path';
 import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { readEngineSettings } from '../../lib/engine/select-engine';
-import { hasCode, MachiningError, mustBe } from '../../lib/errors';
+import { hasCode, mustBe } from '../../lib/errors';
 import { NodeClient, type Result } from '../../lib/service/node-client';
 import type { NodeSpec } from '../../lib/service/protocol';
 import { SettingsReader, type Config } from '../../lib/settings';
 import { isRecord } from '../../lib/table/cells';
 import { tableIn, type Message } from './message-data';
+import { sharedSettings } from './shared-settings';
 import { StatusLine } from './status';
 
 /** How a node carries out one command. */
@@ -41,22 +41,15 @@ const COMMON_COMMANDS: Record<string, Handler> = {
 };
 
 function specOf(RED: NodeAPI, task: string, definition: NodeDef & Config): NodeSpec {
-  const own = new SettingsReader(definition);
-  const settingsId = own.text('settings');
-  const settingsNode = settingsId ? (RED.nodes.getNode(settingsId) as (Node & { config: Config }) | null) : undefined;
-  // The default folder would hold other models than the user means.
-  if (settingsNode === null)
-    throw new MachiningError('bad-setting', 'Its machining-settings node is missing or disabled.');
-  const shared = new SettingsReader(settingsNode?.config ?? {});
-  const userDir = RED.settings.userDir ?? process.cwd();
+  const { folder, shared } = sharedSettings(RED, definition);
   // The editor takes `inputs` for the number of ports, so forms keep the columns in `inputColumns`.
   const inputs = definition.inputColumns ?? (typeof definition.inputs === 'number' ? [] : definition.inputs);
   return {
     id: definition.id,
     task,
-    model: own.text('model') ?? definition.id,
+    model: new SettingsReader(definition).text('model') ?? definition.id,
     config: { ...definition, inputs },
-    folder: resolve(userDir, shared.text('folder') ?? join(userDir, 'machining')),
+    folder,
     ...readEngineSettings(shared),
   };
 }

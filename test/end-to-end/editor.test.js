@@ -102,6 +102,36 @@ describe('in the editor', () => {
     await shown('refused', /3536/);
   });
 
+  it('the inspection example trains, passes, fails and doubts', async () => {
+    await click('train on 40 good parts');
+    await shown('inspection report', /^It stops/);
+    await click('a good part');
+    await shown('passed', /^pass/);
+    await click('a scratched part');
+    await shown('stopped', /^The score [\d.]+ is above/);
+    await click('the light is off');
+    await shown('stopped', /^The picture is too dark/);
+  });
+
+  it('the yield example raises an alarm and recovers', async () => {
+    await click('30 parts, half rejected');
+    await shown('alarm', /^\d+ of \d+ rejected/);
+    await click('50 good parts');
+    await shown('recovered', /^5 of 50/);
+  });
+
+  it('the inspection form saves regions', async () => {
+    const id = idOf('inspect', 'inspect-image');
+    await edit(id, async () => {
+      await page.click('summary:text-is("Regions")');
+      await page.click('.machining-form .red-ui-editableList-addButton');
+      await page.selectOption('[data-name=action]', 'ignore');
+      await page.fill('[data-name=height]', '10');
+    });
+    const { regions, frozenCheck } = await saved(id);
+    assert.deepEqual([regions, frozenCheck], [[{ action: 'ignore', height: '10' }], true]);
+  });
+
   it('opening and saving a form keeps what a flow said, and what it left unsaid', async () => {
     await edit('hand');
     const { inputColumns, inputs, targets, scaling, shadow, method } = await saved('hand');
@@ -112,7 +142,7 @@ describe('in the editor', () => {
     const { id, registers } = examples.find(({ type }) => type === 'plc-registers');
     await edit(id);
     assert.deepEqual((await saved(id)).registers, [{ ...registers[0], scale: '0.1' }, registers[1]]);
-    await edit(examples.find(({ type }) => type === 'apriori-filter').id);
+    for (const other of ['apriori-filter', 'yield-watch']) await edit(examples.find(({ type }) => type === other).id);
   });
 
   it('the form saves lists and limits per target, and insists on the meaning', async () => {

@@ -39,8 +39,11 @@ export const algebraKernels: Kernels = {
   _FusedMatMul: matMul,
   Sum: reduction('ReduceSum'),
   Mean: reduction('ReduceMean'),
-  Max: (recorder, inputs: Inputs<'x'>, { reductionIndices, keepDims }: { reductionIndices: number[]; keepDims: boolean }) =>
-    reduction('ReduceMax')(recorder, inputs, { axis: reductionIndices, keepDims }),
+  Max: (
+    recorder,
+    inputs: Inputs<'x'>,
+    { reductionIndices, keepDims }: { reductionIndices: number[]; keepDims: boolean },
+  ) => reduction('ReduceMax')(recorder, inputs, { axis: reductionIndices, keepDims }),
   Softmax: (recorder, { logits }: Inputs<'logits'>, { dim }: { dim: number }) =>
     recorder.result(recorder.graph.op('Softmax', [recorder.value(logits)], { axis: dim }), logits.shape),
 };

@@ -27,6 +27,7 @@ const MOST_SUSPECTS = Number(process.env.X_SUS ?? 48);
 const HIDDEN = 32;
 const STEPS = Number(process.env.X_STEPS ?? 400);
 const BATCH = 32;
+const DIMMEST = 0.25;
 /** In standard deviations. It keeps the network from learning a few dozen defects by heart. */
 const NOISE = Number(process.env.X_NOISE ?? 0.7);
 
@@ -46,6 +47,16 @@ export function suspectsOf(features: Float32Array, anomaly: Float32Array, layout
     rows.set([Math.log(anomaly[cell] + 1e-3), nearEdge], row * width + dimensions);
   });
   return { cells, rows };
+}
+
+/** Dims the odd places that look least like a defect. */
+export function spotlight(heat: Float32Array, { cells }: Suspects, cellOdds: Float32Array): Float32Array {
+  const [lowest, highest] = [Math.min(...cellOdds), Math.max(...cellOdds)];
+  const dimmed = heat.map((value) => DIMMEST * value);
+  cells.forEach((cell, i) => {
+    dimmed[cell] += (1 - DIMMEST) * heat[cell] * ((cellOdds[i] - lowest) / (highest - lowest) || 0) ** 2;
+  });
+  return dimmed;
 }
 
 function spotterNetwork(width: number, seed: number): Network {

@@ -1,4 +1,5 @@
 // How well verdicts agree with known classes, for a training's report and for `evaluate`.
+import { percent } from '../../errors';
 import { mean } from '../../statistics';
 import { auroc, classificationScore, type ClassificationScore } from '../../validation/classification-metrics';
 import type { PartClass } from './method';
@@ -21,8 +22,6 @@ export interface Figures {
 }
 
 const WORST_SHOWN = 5;
-
-export const percent = (share: number): string => `${Number((100 * share).toPrecision(share < 0.1 ? 2 : 3))}%`;
 
 export function figuresOf(outcomes: Outcome[], somePass: boolean): Figures {
   const ranked = somePass ? outcomes.toSorted((a, b) => a.score - b.score) : [];

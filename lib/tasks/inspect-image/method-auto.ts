@@ -12,7 +12,14 @@ import { anomalyMap, anomalyScore, trainAnomaly, type AnomalyModel } from './ano
 import { readBackbone, type Backbone } from './backbone';
 import { describer, learnProjection, type Described, type Projection } from './cell-features';
 import { memorySearch, type CellLayout } from './cell-memory';
-import { compileSpotter, suspectsOf, trainSpotter, type DefectSpotter, type Suspects } from './defect-spotter';
+import {
+  compileSpotter,
+  spotlight,
+  suspectsOf,
+  trainSpotter,
+  type DefectSpotter,
+  type Suspects,
+} from './defect-spotter';
 import { blendScore, learnBlend, type Blend, type Evidence } from './evidence';
 import { gridOf, type Frame } from './frame';
 import { evenlySpread, stage, type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
@@ -119,7 +126,7 @@ export async function trainAuto(lesson: Lesson): Promise<Taught<AutoState>> {
   const { blend, candidates } = learnBlend(evidence, examples);
   return {
     state: { ...state, detector: { anomaly: anomaly.model, spotter: spotted?.spotter, blend } },
-    heldOut: heldOut.map((finding, i) => ({ ...finding, score: blendScore(evidence[i], blend).score })),
+    heldOut: heldOut.map((finding, i) => ({ ...finding, ...blendScore(evidence[i], blend) })),
     validation,
     figures: { ...figures, candidates },
   };
@@ -137,15 +144,19 @@ export async function loadAuto(state: AutoState, frame: Frame, classes: PartClas
       const map = search && (await anomalyMap(detector.anomaly, described.cells, search, layout.dimensions));
       const named = classifier && classify(classifier, overview(described, map));
       if (!map) return naming(named);
-      const heat = { ...layout.grid, step: frame.cell, values: map.map((value) => Math.max(0, value - 1)) };
       const evidence: Evidence = [anomalyScore(map)];
-      if (!spotter || !named) return { ...naming(named), heat, score: blendScore(evidence, detector.blend).score };
+      const excess = map.map((value) => Math.max(0, value - 1));
+      const heat = (values: Float32Array) => ({ ...layout.grid, step: frame.cell, values });
+      if (!spotter || !named) return { ...naming(named), ...blendScore(evidence, detector.blend), heat: heat(excess) };
 
       const suspects = suspectsOf(described.cells, map, layout);
       const { odds, cellOdds } = await spotter.run(suspects);
-      evidence.push(mean(odds), defectMembership(named, classes));
-      const { score } = blendScore(evidence, detector.blend);
-      return { ...naming(named), score, heat, ...{ cellOdds, suspects, evidence } };
+      const blended = blendScore([...evidence, mean(odds), defectMembership(named, classes)], detector.blend);
+      return {
+        ...naming(named),
+        ...blended,
+        heat: heat(blended.untaught ? excess : spotlight(excess, suspects, cellOdds)),
+      };
     },
     dispose: async () => void (await Promise.all([features, search, spotter].map(async (part) => part?.dispose()))),
   };

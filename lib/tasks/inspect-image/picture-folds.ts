@@ -1,10 +1,12 @@
 // Splits pictures for validation so that no part is on both sides.
 import { dot } from '../../learners/features';
+import { median } from '../../statistics';
 import { meanPlane, type Planes } from './planes';
 
 export const FOLDS = 5;
 /** Two pictures whose markings correlate this well show the same part. */
 const SAME_PART = 0.35;
+const BEYOND_CHANCE = 5;
 const RADIUS = 2;
 
 /** For each place, whether it is brighter than its surroundings, which no change of exposure alters. */
@@ -36,13 +38,13 @@ function ownMarkings(thumbnails: Planes[]): Float64Array[] {
 
 /** Groups pictures that show the same part, closest pairs first. */
 function partsOf(marked: Float64Array[]): number[][] {
-  const pairs: { i: number; j: number; likeness: number }[] = [];
-  for (let i = 0; i < marked.length; i++) {
-    for (let j = 0; j < i; j++) {
-      const likeness = dot(marked[i], marked[j]);
-      if (likeness >= SAME_PART) pairs.push({ i, j, likeness });
-    }
-  }
+  const likenesses = marked.map((own, i) => Float64Array.from({ length: i }, (_, j) => dot(own, marked[j])));
+  // Different parts of one shape are also alike, each pair by a little more or less.
+  const chance = median(likenesses.map((row) => median(row.map(Math.abs))));
+  const least = Math.max(SAME_PART, BEYOND_CHANCE * chance);
+  const pairs = likenesses.flatMap((row, i) =>
+    [...row].flatMap((likeness, j) => (likeness >= least ? { i, j, likeness } : [])),
+  );
   // Every fold needs its share, however alike the pictures are.
   const largest = Math.min(marked.length / 2, Math.max(8, marked.length / (2 * FOLDS)));
   const parts = marked.map((_, i) => [i]);

@@ -1,0 +1,86 @@
+import type { Node, NodeAPI, NodeDef, NodeStatus } from 'node-red';
+import { mustBe, percent } from '../../lib/errors';
+import { SettingsReader, type Config } from '../../lib/settings';
+import { nodeFolder } from '../../lib/store/folders';
+import { StoredWatch } from '../../lib/yield/stored-watch';
+import { isReject, type Yield } from '../../lib/yield/yield-watch';
+import type { Message } from '../shared/message-data';
+import { sharedSettings } from '../shared/shared-settings';
+import { StatusLine } from '../shared/status';
+
+const inWords = ({ rejects, parts, rate }: Yield) => `${rejects} of ${parts} rejected (${percent(rate)})`;
+
+function statusOf({ lines }: StoredWatch, now?: Yield): NodeStatus {
+  const alarmed = lines.filter(({ alarm }) => alarm).map(({ name }) => name);
+  if (alarmed.length === 0) return now ? { fill: 'green', shape: 'dot', text: inWords(now) } : {};
+  const parts = [`alarm ${alarmed.join(', ')}`.trim(), ...(now?.alarm ? [inWords(now)] : [])];
+  return { fill: 'red', shape: 'dot', text: parts.join(': ') };
+}
+
+function lineOf({ topic }: Message): string {
+  if (topic === undefined || topic === null) return '';
+  if (typeof topic === 'string' || typeof topic === 'number') return String(topic);
+  throw mustBe('bad-record', 'msg.topic', 'the name of a line', topic);
+}
+
+function signalOf(now: Yield, msg: Message): Message {
+  const message = `${inWords(now)}, which is above the limit of ${percent(now.limit)} by more than chance.`;
+  return { ...msg, details: { reasons: now.alarm ? [{ code: 'reject-rate', message }] : [] } };
+}
+
+export = (RED: NodeAPI): void => {
+  RED.nodes.registerType('yield-watch', function (this: Node, definition: NodeDef & Config) {
+    RED.nodes.createNode(this, definition);
+    const status = new StatusLine(this);
+    const complain = (error: unknown) => {
+      status.showError(error);
+      this.error(error, {});
+    };
+    let opened: { watch: StoredWatch; perTopic: boolean } | undefined;
+    // Wrong settings fail again with every message, where a Catch node can see it.
+    const open = () =>
+      (opened ??= {
+        perTopic: new SettingsReader(definition).flag('perTopic') ?? true,
+        watch: new StoredWatch(definition, nodeFolder(sharedSettings(RED, definition).folder, definition.id), complain),
+      });
+    try {
+      const { watch } = open();
+      status.show(() => statusOf(watch));
+    } catch (error) {
+      complain(error);
+    }
+
+    const take = async (msg: Message, send: Node['send']) => {
+      const { watch, perTopic } = open();
+      const line = perTopic ? lineOf(msg) : '';
+      if (msg.reset) {
+        watch.reset(line || undefined);
+        status.show(() => statusOf(watch));
+        return watch.saveNow();
+      }
+      // A part whose inspection failed has not passed.
+      const { now, changed } = watch.count(line, Boolean(msg.error) || isReject(msg.payload), Date.now());
+      status.show(() => statusOf(watch, now));
+      msg.payload = now;
+      delete msg.details;
+      const signal = changed ? signalOf(now, RED.util.cloneMessage(msg)) : null;
+      // Before it is saved, so that a crash may repeat a signal but never swallow one.
+      send(now.alarm ? [null, signal, msg] : [signal, null, msg]);
+      return changed ? watch.saveNow() : watch.saveSoon();
+    };
+
+    this.on('input', (msg: Message, send, done) => {
+      take(msg, send).then(
+        () => done(),
+        (error: Error) => {
+          status.showError(error);
+          done(error);
+        },
+      );
+    });
+    this.on('close', (done: () => void) => {
+      status.close();
+      void Promise.resolve(opened?.watch.close()).then(done);
+    });
+  });
+};
