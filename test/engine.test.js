@@ -64,6 +64,26 @@ const ARCHITECTURES = {
   },
 };
 
+/** Operations on a picture of [1, 6, 8, 3] that no network above has. */
+const OPERATIONS = {
+  'a maximum along one axis': (x) => tf.max(x, 2),
+  'mirrored padding': (x) =>
+    tf.mirrorPad(
+      x,
+      [
+        [0, 0],
+        [2, 1],
+        [1, 3],
+        [0, 0],
+      ],
+      'reflect',
+    ),
+  enlarging: (x) => tf.image.resizeBilinear(x, [9, 13], false, true),
+  shrinking: (x) => tf.image.resizeBilinear(x, [4, 5], false, true),
+  'an average that reaches over the edge': (x) => tf.avgPool(x, 5, 1, 'same'),
+  softplus: (x) => tf.softplus(tf.mul(x, 20)),
+};
+
 const BATCH = 4;
 const oracle = eagerEngine('cpu');
 
@@ -109,6 +129,14 @@ async function weightsAfter(engine, architecture, optimiser, steps, stepsPerRun)
   return weights.map(({ values }) => values);
 }
 
+async function valuesOf(engine, operation) {
+  const compute = ({ inputs }) => ({ outputs: [operation(inputs[0])] });
+  const program = await engine.compile({ inputs: [[1, 6, 8, 3]], compute });
+  const [values] = await program.run([Float32Array.from({ length: 144 }, (_, i) => Math.sin(i * i))]);
+  await program.dispose();
+  return values;
+}
+
 const keepGradient = { slots: 0, rate: () => 1, update: (_, gradient) => [gradient] };
 
 for (const name of ['onnxruntime-node', 'onnxruntime-web', 'tfjs-node']) {
@@ -129,6 +157,12 @@ for (const name of ['onnxruntime-node', 'onnxruntime-web', 'tfjs-node']) {
           assert.ok(largest > 0, `gradient ${i} is all zero, so it tests nothing`);
           assertClose(actual[i], gradient, largest * 1e-3);
         });
+      });
+    }
+
+    for (const [title, operation] of Object.entries(OPERATIONS)) {
+      it(`gives the cpu backend's values for ${title}`, async () => {
+        assertClose(await valuesOf(engine(), operation), await valuesOf(oracle, operation), 1e-5);
       });
     }
 

@@ -52,7 +52,7 @@ export interface Data {
 export interface TrainingContext {
   engine: EngineSource;
   /** Takes the share of the work that is done. */
-  progress(done: number): void;
+  progress(this: void, done: number): void;
   /** Where the model will be stored, and its active version there. Absent outside a node. */
   store?: { folder: string; active(): Promise<Model | undefined> };
 }

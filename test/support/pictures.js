@@ -27,4 +27,17 @@ function asFolder(pictures) {
   return folder;
 }
 
-module.exports = { asFolder, shafts };
+/** A 24-bit BMP of red, green and blue bytes. */
+function toBmp({ data, width, height }) {
+  const rowBytes = 4 * Math.ceil((3 * width) / 4);
+  const file = Buffer.alloc(54 + rowBytes * height);
+  file.write('BM');
+  [file.length, 0, 54, 40, width, height, 1 + (24 << 16)].forEach((field, i) => file.writeUInt32LE(field, 2 + 4 * i));
+  data.forEach((level, i) => {
+    const [x, y] = [Math.floor(i / 3) % width, Math.floor(i / (3 * width))];
+    file[54 + (height - 1 - y) * rowBytes + 3 * x + 2 - (i % 3)] = level;
+  });
+  return file;
+}
+
+module.exports = { asFolder, shafts, toBmp };

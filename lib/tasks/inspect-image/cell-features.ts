@@ -56,7 +56,9 @@ async function compileOnFeatures(
       const maps = await network.run({ values, shape: inputShape(backbone.input) });
       return main.run([colours.values, ...maps.map((map) => map.values)]);
     },
-    dispose: async () => void (await Promise.all([main, network, scaling].map((part) => part.dispose()))),
+    async dispose() {
+      await Promise.all([main, network, scaling].map((part) => part.dispose()));
+    },
   };
 }
 

@@ -158,6 +158,8 @@ export async function loadAuto(state: AutoState, frame: Frame, classes: PartClas
         heat: heat(blended.untaught ? excess : spotlight(excess, suspects, cellOdds)),
       };
     },
-    dispose: async () => void (await Promise.all([features, search, spotter].map(async (part) => part?.dispose()))),
+    async dispose() {
+      await Promise.all([features, search, spotter].map(async (part) => part?.dispose()));
+    },
   };
 }

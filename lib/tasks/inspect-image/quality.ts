@@ -44,7 +44,7 @@ export function qualityOf(grey: Planes, thumbnail: Planes): Quality {
   const brightness = Math.max(1, mean(levels));
   return {
     brightness,
-    unclipped: mean(levels.map((level) => (level >= BURNT_OUT ? 0 : level * 0 + 1))),
+    unclipped: mean(levels.map((level) => (Number.isNaN(level) ? NaN : Number(level < BURNT_OUT)))),
     dimness: 1 / brightness,
     contrast: deviation(levels) / brightness,
     sharpness: sharpnessOf(grey),
