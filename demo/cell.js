@@ -1,5 +1,6 @@
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { photographGoodParts, serveCamera } = require('./camera');
 const flows = require('./flows.json');
 const { Lathe, simulatedLog, toCsv } = require('./lathe');
 const { serveLathe } = require('./lathe-plc');
@@ -7,22 +8,28 @@ const { startNodeRed } = require('./node-red');
 
 const WARM_MINUTES = 45;
 
-/** Starts the simulated lathe, already warming, and the Node-RED that compensates it. */
+/** Starts the simulated lathe, already warming, its camera, and the Node-RED that runs both. */
 async function startCell({ userDir, minuteMs, trainAfterSeconds, port, onOutput }) {
   const log = join(userDir, 'simulated-lathe-log.csv');
   writeFileSync(log, toCsv(simulatedLog({ shifts: 8, seed: 1 })));
+  const pictures = join(userDir, 'simulated-pictures');
+  await photographGoodParts(pictures, 60);
   const lathe = new Lathe(2);
   for (let minute = 0; minute < WARM_MINUTES; minute++) lathe.runOneMinute();
   const plc = await serveLathe(lathe, minuteMs);
+  const camera = await serveCamera(lathe);
   const blanks = new Map([
     ['<lathe port>', plc.port],
     ['<lathe log>', log],
+    ['<camera url>', camera.url],
+    ['<good pictures>', pictures],
+    ['<settle seconds>', (30 * minuteMs) / 1000],
     ['<poll seconds>', (2 * minuteMs) / 1000],
     ['<train after seconds>', trainAfterSeconds],
   ]);
   const filled = JSON.parse(JSON.stringify(flows), (_, value) => blanks.get(value)?.toString() ?? value);
   const nodeRed = await startNodeRed({ userDir, flows: filled, port, onOutput });
-  return { lathe, plc, nodeRed, stop: () => nodeRed.stop().finally(plc.stop) };
+  return { lathe, plc, camera, nodeRed, stop: () => nodeRed.stop().finally(plc.stop).finally(camera.stop) };
 }
 
 module.exports = { startCell };

@@ -12,8 +12,11 @@ const WORD = {
   size: 5,
   drift: 6,
   offset: 7,
+  shift: 8,
   unplugSensor: 10,
   ignoreOffset: 11,
+  wornBearing: 12,
+  alarmLamp: 13,
 };
 /** What many analogue input modules report for a broken wire. */
 const OPEN_CIRCUIT = 32767;
@@ -25,12 +28,14 @@ async function serveLathe(lathe, minuteMs) {
   const sockets = new Set();
   const listener = net.createServer((socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
   const modbus = new server.TCP(listener, { holding });
-  const plc = { offsetWrites: 0, set };
+  const plc = { offsetWrites: 0, get, set };
   modbus.on('preWriteMultipleRegisters', ({ body }) => (plc.offsetWrites += Number(body.address === WORD.offset)));
 
   function scan() {
     lathe.offset = get('ignoreOffset') ? 0 : get('offset') / 10;
+    lathe.worn = get('wornBearing') !== 0;
     lathe.runOneMinute();
+    set('shift', lathe.day + 1);
     const { minute, ...readings } = lathe.read();
     holding.writeUInt32BE(minute, 2 * WORD.minute);
     for (const [name, value] of Object.entries({ ...readings, drift: lathe.drift })) set(name, 10 * value);

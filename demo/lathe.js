@@ -10,6 +10,8 @@ class Lathe {
   /** In µm on the diameter, added by the control. */
   offset = 0;
   day = -1;
+  /** A worn bearing makes the spindle grow more for each degree than any log has shown. */
+  worn = false;
 
   constructor(seed) {
     this.random = seededRandom(seed);
@@ -34,7 +36,7 @@ class Lathe {
 
   /** The size error that no offset has corrected, in µm. */
   get drift() {
-    return 3.1 * (this.spindle - this.room) - 1.4 * (this.bed - this.room);
+    return (this.worn ? 4.3 : 3.1) * (this.spindle - this.room) - 1.4 * (this.bed - this.room);
   }
 
   get sizeError() {

@@ -1,12 +1,15 @@
 // The cell that npm start runs, at a faster clock: real Node-RED, real Modbus, and the simulator as the judge.
 const assert = require('node:assert/strict');
+const { existsSync } = require('node:fs');
+const { join } = require('node:path');
 const { startCell } = require('../../demo/cell');
 const { eventually } = require('../support/assertions');
 const { freshFolder } = require('../support/folders');
 
 describe('the simulated cell', () => {
+  const userDir = freshFolder();
   let cell;
-  before(async () => (cell = await startCell({ userDir: freshFolder(), minuteMs: 50, trainAfterSeconds: 0.1 })));
+  before(async () => (cell = await startCell({ userDir, minuteMs: 50, trainAfterSeconds: 0.1 })));
   after(() => cell.stop());
 
   /** The simulator's true errors over its next working minutes. */
@@ -34,4 +37,15 @@ describe('the simulated cell', () => {
     cell.plc.set('unplugSensor', 0);
     await eventually(() => cell.plc.offsetWrites > writes, 'offsets');
   });
+
+  it('sees a worn bearing in its rejects, raises the alarm, retrains and recovers', async () => {
+    const { plc, lathe } = cell;
+    const stored = (version) => existsSync(join(userDir, 'machining/models', version));
+    const calm = async () => (await watch(20)).left < 3 && !plc.get('alarmLamp');
+    await eventually(async () => stored('inspect-image/shaft/v1') && (await calm()), 'good parts');
+    plc.set('wornBearing', 1);
+    await eventually(() => plc.get('alarmLamp'), 'the alarm');
+    await eventually(() => stored('compensate/lathe/v2'), 'a new version');
+    await eventually(async () => (await calm()) && lathe.drift > 30, 'recovery');
+  }).timeout(120_000);
 });
