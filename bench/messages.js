@@ -1,14 +1,8 @@
 // Message in to message out, inside a real Node-RED.
 const assert = require('node:assert/strict');
-const { once } = require('node:events');
-const { mkdirSync, symlinkSync } = require('node:fs');
-const { createServer } = require('node:http');
-const { dirname, join } = require('node:path');
-const RED = require('node-red');
 const { toCsv } = require('../demo/lathe');
-const { name: PACKAGE } = require('../package.json');
-const { freshFolder } = require('../test/support/folders');
 const { adjustmentRows, INPUTS, TARGETS } = require('./data');
+const { startFlow, stopFlow } = require('./flow');
 const { compare, print, time } = require('./measure');
 const { tfjsFit, tfjsNetwork, tfjsNode } = require('./peers');
 
@@ -24,60 +18,11 @@ const NODES = [
   { id: 'auto', type: 'compensate', ...COLUMNS },
   { id: 'filter', type: 'apriori-filter', ...COLUMNS },
   { id: 'peer', type: 'function', func: FUNCTION, outputs: 1 },
-  { id: 'sink', type: 'change', rules: [] },
 ];
-
-async function start(peer) {
-  const userDir = freshFolder();
-  const link = join(userDir, 'node_modules', PACKAGE);
-  mkdirSync(dirname(link), { recursive: true });
-  symlinkSync(join(__dirname, '..'), link, 'junction');
-  const logging = { console: { level: 'error' } };
-  RED.init(createServer(), {
-    userDir,
-    flowFile: 'flows.json',
-    disableEditor: true,
-    credentialSecret: false,
-    logging,
-    functionGlobalContext: { peer },
-  });
-  await Promise.all([once(RED.events, 'flows:started'), RED.start()]);
-  const wired = NODES.map((node) => ({
-    ...node,
-    z: 'tab',
-    x: 0,
-    y: 0,
-    wires: node.id === 'sink' ? [] : [['sink'], ['sink'], ['sink']],
-  }));
-  const flows = [
-    { id: 'tab', type: 'tab' },
-    { id: 'portable', type: 'machining-settings', engine: 'onnxruntime-web' },
-    ...wired,
-  ];
-  await Promise.all([
-    once(RED.events, 'flows:started'),
-    RED.runtime.flows.setFlows({ flows: { flows }, deploymentType: 'full' }),
-  ]);
-
-  let waiting;
-  RED.hooks.add('onSend', ([{ source }]) => {
-    waiting.port = source.port + 1;
-  });
-  RED.hooks.add('onComplete', ({ node, error }) => {
-    if (node.id !== waiting.id) return;
-    if (error) waiting.reject(error);
-    else waiting.resolve(waiting.port);
-  });
-  return (id, msg) =>
-    new Promise((resolve, reject) => {
-      waiting = { id, resolve, reject };
-      RED.nodes.getNode(id).receive(msg);
-    });
-}
 
 module.exports = async () => {
   const tf = tfjsNode();
-  const send = await start({ tf, model: tfjsNetwork(tf), inputs: INPUTS, targets: TARGETS });
+  const send = await startFlow(NODES, { tf, model: tfjsNetwork(tf), inputs: INPUTS, targets: TARGETS });
 
   const payload = adjustmentRows(3200);
   const ourTraining = await time(() => send('paper', { command: 'train', payload }));
@@ -110,5 +55,5 @@ module.exports = async () => {
   print('record to guarded, logged offset, paper, WebAssembly', wasm, 'tfjs-node', peer);
   print('record to guarded, logged offset, auto', auto);
   print('screen a record', filter);
-  await RED.stop();
+  await stopFlow();
 };

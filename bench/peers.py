@@ -48,5 +48,52 @@ def training(rows, batchSize, epochs, threads):
     return {"ms": timed(fit, 3)[0]}
 
 
+def mobilenet():
+    """MobileNetV2 as far as its last map at 1/16. Its weights are random, which changes no timing."""
+    import torch
+    import torchvision
+
+    torch.manual_seed(1)
+    blocks = torchvision.models.mobilenet_v2().features
+    for _ in range(30):
+        blocks(torch.randn(2, 3, 64, 64))  # Gives the batch norms statistics, without which the maps fade to zero.
+    return blocks.eval()
+
+
+def backbone(file):
+    import torch
+
+    sides = {"picture": {2: "height", 3: "width"}}
+    torch.onnx.export(mobilenet(), torch.zeros(1, 3, 224, 224), file, input_names=["picture"], dynamic_axes=sides, dynamo=False)
+
+
+def patchcore(files, width, height, pictures, threads):
+    """With the layers that the node takes, and the smallest memory of the PatchCore paper: 1% of all patches."""
+    import io
+    import torch
+    from PIL import Image
+    from torch.nn import functional
+    from torchvision.transforms.functional import to_tensor
+
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    blocks = mobilenet()
+    memory = torch.randn(pictures * (width // 8) * (height // 8) // 100, 192 + 576)
+    squares = memory.square().sum(1)
+
+    @torch.inference_mode()
+    def score(jpeg):
+        picture = Image.open(io.BytesIO(jpeg)).convert("RGB").resize((width, height), Image.BILINEAR)
+        early = blocks[:7](2 * to_tensor(picture)[None] - 1)
+        maps = blocks[7].conv[0](early), blocks[14].conv[0](blocks[7:14](early))
+        fine, coarse = (functional.avg_pool2d(each, 3, 1, 1) for each in maps)
+        patches = torch.cat([fine, functional.interpolate(coarse, fine.shape[2:], mode="bilinear")], 1)[0].flatten(1).T
+        nearest = torch.addmm(squares, patches, memory.T, alpha=-2).amin(1) + patches.square().sum(1)
+        return nearest.max().sqrt().item()
+
+    jpegs = [open(file, "rb").read() for file in files]
+    return {"ms": statistics.median(timed(lambda: score(jpeg), 1)[0] for jpeg in 3 * jpegs)}
+
+
 job = json.load(sys.stdin)
-print(json.dumps({"mining": mining, "training": training}[job.pop("job")](**job)))
+print(json.dumps({"mining": mining, "training": training, "backbone": backbone, "patchcore": patchcore}[job.pop("job")](**job)))

@@ -3,6 +3,12 @@ import { clamp, deviation, indexOfLeast, mean, median, quantile, range, sum } fr
 import { fitTemperature, softmax } from '../validation/calibration';
 import { factorise, solve, triangle } from './cholesky';
 
+/** A group counts by its weight, however many features it has. */
+export interface FeatureGroup {
+  values: Float32Array;
+  weight: number;
+}
+
 export interface KernelClassifier {
   centre: Float64Array;
   scale: Float64Array;
@@ -22,12 +28,20 @@ export interface Classification {
   unfamiliar: boolean;
 }
 
-const PENALTIES = [0.01, 0.1, 1];
+const PENALTIES = [0.003, 0.03, 0.3];
 /** In standard deviations. One wild feature must not put an example beyond the reach of all others. */
 const FURTHEST = 6;
 
-function standardise({ centre, scale }: Pick<KernelClassifier, 'centre' | 'scale'>, features: Float32Array) {
-  return features.map((value, i) => clamp((value - centre[i]) / scale[i], -FURTHEST, FURTHEST));
+function standardise({ centre, scale }: Pick<KernelClassifier, 'centre' | 'scale'>, groups: FeatureGroup[]) {
+  const standardised = new Float32Array(centre.length);
+  let at = 0;
+  for (const { values, weight } of groups) {
+    const share = weight / Math.sqrt(values.length);
+    for (let i = 0; i < values.length; i++, at++) {
+      standardised[at] = share * clamp((values[i] - centre[at]) / scale[at], -FURTHEST, FURTHEST);
+    }
+  }
+  return standardised;
 }
 
 function squaredDistance(a: Float32Array, b: Float32Array): number {
@@ -57,16 +71,21 @@ function fit(kernels: Float64Array[], labels: number[], rows: Int32Array, classC
 
 /** Also gives each example's answer from the fit that held out its fold. */
 export function trainKernelClassifier(
-  features: Float32Array[],
+  features: FeatureGroup[][],
   labels: number[],
   foldOf: Int32Array,
   progress: (done: number) => void,
 ): { classifier: KernelClassifier; heldOut: Classification[] } {
   const classCount = Math.max(...labels) + 1;
-  const column = (i: number) => Float64Array.from(features, (values) => values[i]);
-  const centre = Float64Array.from(features[0], (_, i) => mean(column(i)));
-  const scale = centre.map((_, i) => Math.max(deviation(column(i)), 1e-4));
-  const examples = features.map((values) => standardise({ centre, scale }, values));
+  const perFeature = (summary: (column: Float64Array) => number) =>
+    Float64Array.from(
+      features[0].flatMap(({ values }, group) =>
+        Array.from(values, (_, i) => summary(Float64Array.from(features.map((groups) => groups[group].values[i])))),
+      ),
+    );
+  const centre = perFeature(mean);
+  const scale = perFeature((column) => Math.max(deviation(column), 1e-4));
+  const examples = features.map((groups) => standardise({ centre, scale }, groups));
   const distances = examples.map(() => new Float64Array(examples.length));
   examples.forEach((example, i) => {
     for (let j = 0; j < i; j++) distances[i][j] = distances[j][i] = squaredDistance(example, examples[j]);
@@ -100,7 +119,7 @@ export function trainKernelClassifier(
   };
 }
 
-export function classify(classifier: KernelClassifier, features: Float32Array): Classification {
+export function classify(classifier: KernelClassifier, features: FeatureGroup[]): Classification {
   const standardised = standardise(classifier, features);
   const distances = classifier.examples.map((example) => squaredDistance(standardised, example));
   const kernel = distances.map((distance) => Math.exp(-distance / classifier.width));

@@ -1,7 +1,7 @@
 // How unlike good parts each cell is. About 1 is usual.
 import type { Engine } from '../../engine/engine';
 import type { Random } from '../../random';
-import { mean } from '../../statistics';
+import { clamp, mean, pick, quantile, range } from '../../statistics';
 import { blendWithNeighbours, cellSums, fitGaussians, gaussianDistances, type CellGaussians } from './cell-gaussians';
 import { chooseMemories, memorySearch, type CellLayout, type MemorySearch } from './cell-memory';
 
@@ -12,11 +12,15 @@ export interface AnomalyModel {
   usual: Float32Array[];
 }
 
-const WORST_CELLS = Number(process.env.X_TOP ?? 3);
-const W = Number(process.env.X_W ?? 0.5);
-const FLOOR = Number(process.env.X_FLOOR ?? 0.5);
+const WORST_CELLS = 3;
+const MEMORY_WEIGHT = 0.35;
+/** How far each cell's usual distance is drawn towards the mean of all. */
+const POOLING = 0.75;
+const ZONES = 3;
 
-export const anomalyScore = (map: Float32Array): number => mean(map.toSorted().subarray(-WORST_CELLS));
+export const anomalyScore = (map: Float32Array | Float64Array): number => mean(map.toSorted().subarray(-WORST_CELLS));
+
+export const oddestCells = (map: Float32Array): Int32Array => range(map.length).sort((a, b) => map[b] - map[a]);
 
 async function distances(
   model: Omit<AnomalyModel, 'usual'>,
@@ -29,7 +33,10 @@ async function distances(
 
 /** The Gaussians know each place well, and the memory knows that a place may have several good looks. */
 const combine = ([gaussian, nearest]: Float32Array[], usual: Float32Array[]) =>
-  gaussian.map((distance, cell) => (distance / usual[0][cell]) ** (1 - W) * (nearest[cell] / usual[1][cell]) ** W);
+  gaussian.map(
+    (distance, cell) =>
+      (distance / usual[0][cell]) ** (1 - MEMORY_WEIGHT) * (nearest[cell] / usual[1][cell]) ** MEMORY_WEIGHT,
+  );
 
 export async function anomalyMap(model: AnomalyModel, cells: Float32Array, search: MemorySearch, dimensions: number) {
   return combine(await distances(model, cells, search, dimensions), model.usual);
@@ -39,6 +46,25 @@ function meanOf(maps: Float32Array[]): Float32Array {
   const total = new Float32Array(maps[0].length);
   for (const map of maps) for (let i = 0; i < total.length; i++) total[i] += map[i] / maps.length;
   return total;
+}
+
+/**
+ * Dust on a plain background is rare at any one cell, but common in the background as a whole. So cells are put into
+ * zones by how much they vary, and no calmer zone may score higher on good parts than the liveliest.
+ */
+function allowForSpecks(usual: Float32Array[], goodMaps: Float32Array[]): void {
+  const liveliness = usual[0].map((distance, cell) => Math.log(distance * usual[1][cell]));
+  const [least, most] = [quantile(liveliness, 0.02), quantile(liveliness, 0.98)];
+  const zoneOf = liveliness.map((level) => clamp(Math.floor((ZONES * (level - least)) / (most - least)), 0, ZONES - 1));
+  const zones = Array.from({ length: ZONES }, (_, zone) =>
+    range(zoneOf.length).filter((cell) => zoneOf[cell] === zone),
+  );
+  const scoresIn = (cells: Int32Array) => goodMaps.map((map) => anomalyScore(pick(map, cells)));
+  const tails = zones.map((cells) => quantile(scoresIn(cells), 0.98));
+  zones.forEach((cells, zone) => {
+    const allowance = Math.max(1, tails[zone] / tails[ZONES - 1]) || 1;
+    for (const map of usual) for (const cell of cells) map[cell] *= allowance;
+  });
 }
 
 /** Also gives every picture's map from a fit that has not seen its fold. */
@@ -79,8 +105,12 @@ export async function trainAnomaly(
     );
     // Where nothing ever happens, such as on a plain background, the least speck would otherwise fail a part.
     const overall = mean(map) + 1e-6;
-    return map.map((value) => (1 - FLOOR) * value + FLOOR * overall);
+    return map.map((value) => (1 - POOLING) * value + POOLING * overall);
   });
+  allowForSpecks(
+    usual,
+    found.flatMap((both, i) => (pictures[i].passes ? [combine(both, usual)] : [])),
+  );
   const model = { gaussians: fitGaussians(sums, centre, grid), memories, usual };
   return { model, heldOut: found.map((both) => combine(both, usual)) };
 }

@@ -96,7 +96,7 @@ export async function learnProjection(
     weights.push(...Array.from({ length }, () => 1 / Math.sqrt(Math.max(variance, 1e-4))));
   }
   const weighted = weights.map((weight, i) => centre.map((_, j) => weight * weights[j] * covariance(i, j)));
-  const dimensions = Number(process.env.X_D ?? (backbone ? 64 : 48));
+  const dimensions = backbone ? 64 : 48;
   const axes = principalAxes(weighted, dimensions, random);
   return {
     dimensions,

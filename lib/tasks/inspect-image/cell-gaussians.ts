@@ -11,7 +11,7 @@ export interface CellGaussians {
 }
 
 /** The share of the mean variance that is added in every direction, as a few dozen parts cannot show them all. */
-const RIDGE = Number(process.env.X_RIDGE ?? 0.25);
+const RIDGE = 0.1;
 
 /** Blends each cell's `width` values with its neighbours', by weights of 1, 2, 1 across and then down. */
 export function blendWithNeighbours(values: Float32Array, grid: Size, width: number): Float32Array {

@@ -7,11 +7,11 @@ import { sum } from '../../statistics';
 import { areaOf } from './frame';
 
 /** How many cells are remembered from each fold of good pictures. */
-export const MEMORY_PER_FOLD = Number(process.env.X_MEM ?? 800);
+const MEMORY_PER_FOLD = 800;
 const CANDIDATES = 32_000;
 const CHOSEN_AT_ONCE = 40;
 /** What the frame's longer side counts for, where the features' spread is about 1. */
-const PLACE_WEIGHT = Number(process.env.X_XY ?? 1);
+const PLACE_WEIGHT = 1;
 
 export interface CellLayout {
   grid: Size;

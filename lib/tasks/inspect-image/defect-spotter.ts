@@ -5,7 +5,8 @@ import type { Engine, TensorData } from '../../engine/engine';
 import { Network } from '../../learners/network';
 import { adam } from '../../learners/optimisers';
 import { seededRandom } from '../../random';
-import { deviation, mean, range } from '../../statistics';
+import { deviation, mean } from '../../statistics';
+import { oddestCells } from './anomaly';
 import type { Compiled } from './cell-features';
 import type { CellLayout } from './cell-memory';
 import { areaOf } from './frame';
@@ -23,22 +24,20 @@ export interface Suspects {
   rows: Float32Array;
 }
 
-const MOST_SUSPECTS = Number(process.env.X_SUS ?? 48);
+const MOST_SUSPECTS = 48;
 const HIDDEN = 32;
-const STEPS = Number(process.env.X_STEPS ?? 400);
+const STEPS = 400;
 const BATCH = 32;
 const DIMMEST = 0.25;
 /** In standard deviations. It keeps the network from learning a few dozen defects by heart. */
-const NOISE = Number(process.env.X_NOISE ?? 0.7);
+const NOISE = 0.7;
 
 const shapeOf = ({ grid, dimensions }: CellLayout) => [Math.min(MOST_SUSPECTS, areaOf(grid)), dimensions + 2];
 
 export function suspectsOf(features: Float32Array, anomaly: Float32Array, layout: CellLayout): Suspects {
   const { grid, dimensions } = layout;
   const [count, width] = shapeOf(layout);
-  const cells = range(anomaly.length)
-    .sort((a, b) => anomaly[b] - anomaly[a])
-    .slice(0, count);
+  const cells = oddestCells(anomaly).slice(0, count);
   const rows = new Float32Array(count * width);
   cells.forEach((cell, row) => {
     const [x, y] = [cell % grid.width, Math.floor(cell / grid.width)];
@@ -152,7 +151,7 @@ export async function trainSpotter(
       engine,
       {
         steps: STEPS,
-        optimiser: adam({ rate: 0.01, steps: STEPS, weightDecay: Number(process.env.X_WD ?? 0.3) }),
+        optimiser: adam({ rate: 0.01, steps: STEPS, weightDecay: 0.3 }),
         batchShapes: [[BATCH * count, width], [BATCH]],
         tiny: true,
         loss: (forward, [rows, signs]) =>

@@ -7,7 +7,7 @@ import {
   type KernelClassifier,
 } from '../../learners/kernel-classifier';
 import { seededRandom } from '../../random';
-import { deviation, mean, sum } from '../../statistics';
+import { mean, sum } from '../../statistics';
 import { anomalyMap, anomalyScore, trainAnomaly, type AnomalyModel } from './anomaly';
 import { readBackbone, type Backbone } from './backbone';
 import { describer, learnProjection, type Described, type Projection } from './cell-features';
@@ -23,6 +23,7 @@ import {
 import { blendScore, learnBlend, type Blend, type Evidence } from './evidence';
 import { gridOf, type Frame } from './frame';
 import { evenlySpread, stage, type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
+import { overview } from './overview';
 
 export interface AutoState {
   method: 'auto';
@@ -37,16 +38,6 @@ export interface AutoState {
 /** With fewer, defect pictures only name classes and measure what would pass. */
 export const LEAST_DEFECTS = 5;
 const PICTURES_FOR_PROJECTION = 32;
-
-/** What the classifier sees of a picture. */
-function overview({ summary }: Described, anomaly: Float32Array | undefined): Float32Array {
-  if (!anomaly) return summary;
-  const levels = Float64Array.from(anomaly);
-  const joined = new Float32Array(summary.length + 3);
-  joined.set([mean(levels), deviation(levels), anomalyScore(anomaly)]);
-  joined.set(summary, 3);
-  return joined;
-}
 
 const defectMembership = ({ memberships }: Classification, classes: PartClass[]) =>
   sum(memberships.filter((_, i) => !classes[i].passes));
@@ -103,7 +94,7 @@ export async function trainAuto(lesson: Lesson): Promise<Taught<AutoState>> {
   const named =
     classes.length > 1
       ? trainKernelClassifier(
-          described.map((picture, i) => overview(picture, anomaly?.heldOut[i])),
+          described.map((picture, i) => overview(picture, anomaly?.heldOut[i], layout.dimensions)),
           examples.map(({ label }) => label),
           Int32Array.from(examples, ({ fold }) => fold),
           stage(progress, 0.85, 0.9),
@@ -142,7 +133,7 @@ export async function loadAuto(state: AutoState, frame: Frame, classes: PartClas
     async look(view) {
       const described = await features.run(view);
       const map = search && (await anomalyMap(detector.anomaly, described.cells, search, layout.dimensions));
-      const named = classifier && classify(classifier, overview(described, map));
+      const named = classifier && classify(classifier, overview(described, map, layout.dimensions));
       if (!map) return naming(named);
       const evidence: Evidence = [anomalyScore(map)];
       const excess = map.map((value) => Math.max(0, value - 1));
