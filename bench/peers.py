@@ -3,6 +3,7 @@ import json
 import statistics
 import sys
 import time
+import warnings
 
 
 def timed(work, repeats):
@@ -63,6 +64,7 @@ def mobilenet():
 def backbone(file):
     import torch
 
+    warnings.simplefilter("ignore", DeprecationWarning)
     sides = {"picture": {2: "height", 3: "width"}}
     torch.onnx.export(mobilenet(), torch.zeros(1, 3, 224, 224), file, input_names=["picture"], dynamic_axes=sides, dynamo=False)
 

@@ -38,14 +38,15 @@ function unreadable(data: PictureData, error: unknown): MachiningError {
 const fromRaw = ({ data, ...raw }: RawPixels): Sharp => sharp(data, { raw, limitInputPixels: false });
 
 async function open(data: PictureData, checkSize: (size: Size) => void) {
-  if (!Buffer.isBuffer(data)) return { size: data, image: fromRaw(data), extension: 'png' };
+  if (!Buffer.isBuffer(data)) return { size: data, image: () => fromRaw(data), extension: 'png' };
   const cameraFormat = cameraFormatOf(data);
   if (cameraFormat) {
     const raw = await decodeCameraFormat(data, cameraFormat, checkSize);
-    return { size: raw, image: fromRaw(raw), extension: cameraFormat.toLowerCase() };
+    return { size: raw, image: () => fromRaw(raw), extension: cameraFormat.toLowerCase() };
   }
-  const image = sharp(data, { autoOrient: true, limitInputPixels: false });
-  const { format, autoOrient: size } = await image.metadata();
+  // Made afresh for each use, since a clone would copy the file.
+  const image = () => sharp(data, { autoOrient: true, limitInputPixels: false });
+  const { format, autoOrient: size } = await image().metadata();
   if (!PHOTO_FORMATS.includes(format)) throw new Error(`it is ${format}`);
   return { size, image, extension: format === 'jpeg' ? 'jpg' : format };
 }
@@ -64,10 +65,10 @@ export async function openPicture(given: unknown, maxMegapixels: number): Promis
     width: size.width,
     height: size.height,
     async pixels({ width, height }) {
-      const resized = image.clone().flatten({ background: 'white' }).resize(width, height, { fit: 'fill' });
+      const resized = image().flatten({ background: 'white' }).resize(width, height, { fit: 'fill' });
       return { width, height, data: await resized.toColourspace('srgb').raw().toBuffer().catch(refuse) };
     },
-    toFile: async () => ({ bytes: Buffer.isBuffer(data) ? data : await image.clone().png().toBuffer(), extension }),
+    toFile: async () => ({ bytes: Buffer.isBuffer(data) ? data : await image().png().toBuffer(), extension }),
   };
 }
 

@@ -116,7 +116,12 @@ export function meanPlane(planes: Planes[]): Planes {
 
 /** The straight line that best gives `b` from `a`, and their correlation, over the pixels that both have. */
 export function compare(a: Float32Array, b: Float32Array): { slope: number; offset: number; correlation: number } {
-  let [count, sumA, sumB, squaresA, squaresB, products] = [0, 0, 0, 0, 0, 0];
+  let count = 0;
+  let sumA = 0;
+  let sumB = 0;
+  let squaresA = 0;
+  let squaresB = 0;
+  let products = 0;
   for (let i = 0; i < a.length; i++) {
     if (Number.isNaN(a[i] + b[i])) continue;
     count++;

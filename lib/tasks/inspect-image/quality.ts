@@ -1,5 +1,5 @@
 // Whether a picture can be judged at all. Every limit is relative to the pictures that were taught.
-import { deviation, mean, median, quantile } from '../../statistics';
+import { median, quantile } from '../../statistics';
 import type { Reason } from '../task';
 import type { Planes } from './planes';
 
@@ -24,13 +24,16 @@ const FLAWS: { measure: keyof Quality; share: number; code: string; message: str
 const BURNT_OUT = 250;
 const [NEAR, FAR] = [2, 8];
 
+const square = (value: number) => value * value;
+
 /** Changes over a short distance against those over a longer one. Fourth powers let edges count, and noise hardly. */
 function sharpnessOf({ values, width, height }: Planes): number {
-  let [near, far] = [0, 0];
+  let near = 0;
+  let far = 0;
   for (let y = 0; y < height - FAR; y++) {
     for (let i = y * width + (y % 3), end = (y + 1) * width - FAR; i < end; i += 3) {
-      const nearSquare = (values[i + NEAR] - values[i]) ** 2 + (values[i + NEAR * width] - values[i]) ** 2;
-      const farSquare = (values[i + FAR] - values[i]) ** 2 + (values[i + FAR * width] - values[i]) ** 2;
+      const nearSquare = square(values[i + NEAR] - values[i]) + square(values[i + NEAR * width] - values[i]);
+      const farSquare = square(values[i + FAR] - values[i]) + square(values[i + FAR * width] - values[i]);
       if (Number.isNaN(nearSquare + farSquare)) continue;
       near += nearSquare * nearSquare;
       far += farSquare * farSquare;
@@ -39,14 +42,27 @@ function sharpnessOf({ values, width, height }: Planes): number {
   return (near / far) ** 0.25 || 0;
 }
 
+function sumsOf(levels: Float32Array) {
+  const sums = { count: 0, total: 0, squares: 0, unclipped: 0 };
+  for (let i = 0; i < levels.length; i++) {
+    const level = levels[i];
+    if (Number.isNaN(level)) continue;
+    sums.count++;
+    sums.total += level;
+    sums.squares += level * level;
+    if (level < BURNT_OUT) sums.unclipped++;
+  }
+  return sums;
+}
+
 export function qualityOf(grey: Planes, thumbnail: Planes): Quality {
-  const levels = Float64Array.from(thumbnail.values);
-  const brightness = Math.max(1, mean(levels));
+  const { count, total, squares, unclipped } = sumsOf(thumbnail.values);
+  const brightness = Math.max(1, total / count);
   return {
     brightness,
-    unclipped: mean(levels.map((level) => (Number.isNaN(level) ? NaN : Number(level < BURNT_OUT)))),
+    unclipped: unclipped / count,
     dimness: 1 / brightness,
-    contrast: deviation(levels) / brightness,
+    contrast: Math.sqrt(Math.max(0, squares / count - (total / count) ** 2)) / brightness,
     sharpness: sharpnessOf(grey),
   };
 }

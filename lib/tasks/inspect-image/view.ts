@@ -48,10 +48,14 @@ export function viewOf(pixels: Pixels, mask: Uint8Array, alignment: Alignment): 
 }
 
 /** The squared difference from the standard part at each pixel of the thumbnail. */
-export const differences = ({ straight }: View, standard: Planes): Planes => ({
-  ...straight,
-  values: straight.values.map((value, i) => (value - standard.values[i]) ** 2),
-});
+export function differences({ straight }: View, standard: Planes): Planes {
+  const values = new Float32Array(straight.values.length);
+  for (let i = 0; i < values.length; i++) {
+    const difference = straight.values[i] - standard.values[i];
+    values[i] = difference * difference;
+  }
+  return { ...straight, values };
+}
 
 /** 1 minus the root mean square difference, which is measured in mean brightnesses. */
 export const similarityOf = (view: View, standard: Planes): number =>
