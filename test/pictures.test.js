@@ -23,6 +23,8 @@ const jpeg = (options) => image().jpeg({ quality: 100, chromaSubsampling: '4:4:4
 const pgm = (depth, data) => Buffer.concat([Buffer.from(`P5\n# camera 1\n${width} ${height}\n${depth}\n`), data]);
 const words = (gain) => Buffer.from(Uint16Array.from(grey, (level) => gain * level).buffer).swap16();
 
+const JPEG_END = Buffer.from([0xff, 0xd9]);
+
 async function read(given, maxMegapixels = 50) {
   const picture = await openPicture(given, maxMegapixels);
   assert.deepEqual([picture.width, picture.height], [width, height]);
@@ -40,6 +42,11 @@ describe('reading pictures', () => {
           .toBuffer(),
       colour,
       6,
+    ],
+    "a webcam's padded JPEG": [
+      async () => Buffer.concat([(await jpeg().toBuffer()).subarray(0, -2), Buffer.alloc(20), JPEG_END]),
+      colour,
+      4,
     ],
     'a PNG with alpha': [() => image().ensureAlpha().png().toBuffer(), colour, 0],
     'a 16-bit grey PNG': [() => image(grey).toColourspace('grey16').png().toBuffer(), greyAsColour, 1],
@@ -82,6 +89,7 @@ describe('reading pictures', () => {
     const cases = [
       [Buffer.from('<!DOCTYPE html><title>401 Unauthorized</title>'), /error or login page.*401/],
       [Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="42" height="30"/>'), /page of text/],
+      [Buffer.concat([(await jpeg().toBuffer()).subarray(0, -200), JPEG_END]), /cut short/],
       ['<html>Not found</html>', /Not found/],
       [(await jpeg().toBuffer()).toString(), /binary buffer/],
       [Buffer.alloc(0), /damaged/],

@@ -1,4 +1,4 @@
-import sharp, { type Sharp } from 'sharp';
+import sharp, { type FailOnOptions, type Sharp } from 'sharp';
 import { MachiningError, messageOf } from '../errors';
 import { cameraFormatOf, decodeCameraFormat } from './camera-formats';
 import { pictureData, type PictureData, type RawPixels } from './picture-input';
@@ -45,7 +45,8 @@ async function open(data: PictureData, checkSize: (size: Size) => void) {
     return { size: raw, image: () => fromRaw(raw), extension: cameraFormat.toLowerCase() };
   }
   // Made afresh for each use, since a clone would copy the file.
-  const image = () => sharp(data, { autoOrient: true, limitInputPixels: false });
+  const image = (failOn: FailOnOptions = 'warning') =>
+    sharp(data, { failOn, autoOrient: true, limitInputPixels: false });
   const { format, autoOrient: size } = await image().metadata();
   if (!PHOTO_FORMATS.includes(format)) throw new Error(`it is ${format}`);
   return { size, image, extension: format === 'jpeg' ? 'jpg' : format };
@@ -65,8 +66,17 @@ export async function openPicture(given: unknown, maxMegapixels: number): Promis
     width: size.width,
     height: size.height,
     async pixels({ width, height }) {
-      const resized = image().flatten({ background: 'white' }).resize(width, height, { fit: 'fill' });
-      return { width, height, data: await resized.toColourspace('srgb').raw().toBuffer().catch(refuse) };
+      const decode = (failOn?: FailOnOptions) =>
+        image(failOn)
+          .flatten({ background: 'white' })
+          .resize(width, height, { fit: 'fill' })
+          .toColourspace('srgb')
+          .raw()
+          .toBuffer();
+      // Webcams pad their frames, which is harmless. Any other warning means that pixels are missing.
+      const despitePadding = (error: unknown) =>
+        messageOf(error).includes('extraneous bytes') ? decode('error') : refuse(error);
+      return { width, height, data: await decode().catch(despitePadding).catch(refuse) };
     },
     toFile: async () => ({ bytes: Buffer.isBuffer(data) ? data : await image().png().toBuffer(), extension }),
   };

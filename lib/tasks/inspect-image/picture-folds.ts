@@ -1,11 +1,14 @@
 // Splits pictures for validation so that no part is on both sides.
 import { dot } from '../../learners/features';
 import { median } from '../../statistics';
+import type { Alignment } from './alignment';
 import { meanPlane, type Planes } from './planes';
 
 export const FOLDS = 5;
 /** Two pictures whose markings correlate this well show the same part. */
 const SAME_PART = 0.35;
+/** Where parts lie anyhow, any two that happen to lie alike correlate well. */
+const SAME_PART_LYING_ANYHOW = 0.8;
 const BEYOND_CHANCE = 5;
 const RADIUS = 2;
 
@@ -37,11 +40,11 @@ function ownMarkings(thumbnails: Planes[]): Float64Array[] {
 }
 
 /** Groups pictures that show the same part, closest pairs first. */
-function partsOf(marked: Float64Array[]): number[][] {
+function partsOf(marked: Float64Array[], samePart: number): number[][] {
   const likenesses = marked.map((own, i) => Float64Array.from({ length: i }, (_, j) => dot(own, marked[j])));
   // Different parts of one shape are also alike, each pair by a little more or less.
   const chance = median(likenesses.map((row) => median(row.map(Math.abs))));
-  const least = Math.max(SAME_PART, BEYOND_CHANCE * chance);
+  const least = Math.max(samePart, BEYOND_CHANCE * chance);
   const pairs = likenesses.flatMap((row, i) =>
     [...row].flatMap((likeness, j) => (likeness >= least ? { i, j, likeness } : [])),
   );
@@ -57,14 +60,22 @@ function partsOf(marked: Float64Array[]): number[][] {
 }
 
 /** Each class is cut into blocks of neighbours, since pictures that were taken together share their light. */
-export function pictureFolds(thumbnails: Planes[], labels: number[]): { folds: number[]; parts: number } {
+export function pictureFolds(
+  thumbnails: Planes[],
+  labels: number[],
+  placement: Alignment['placement'],
+): { folds: number[]; parts: number } {
   const marked = ownMarkings(thumbnails);
   const folds = labels.map(() => 0);
+  const samePart = placement === 'free' ? SAME_PART_LYING_ANYHOW : SAME_PART;
   let parts = 0;
   for (const label of new Set(labels)) {
     const members = labels.flatMap((own, i) => (own === label ? i : []));
     let placed = 0;
-    for (const part of partsOf(members.map((i) => marked[i]))) {
+    for (const part of partsOf(
+      members.map((i) => marked[i]),
+      samePart,
+    )) {
       // Classes start at different folds, so that those of one or two pictures do not all land in the first.
       for (const k of part) folds[members[k]] = (Math.floor((FOLDS * placed) / members.length) + label) % FOLDS;
       placed += part.length;

@@ -7,7 +7,7 @@ import type { Data, Report, TrainingContext } from '../task';
 import { learnAlignment, type Alignment } from './alignment';
 import { figuresOf, summaryOf, type Figures } from './figures';
 import { maskOf } from './frame';
-import { evenlySpread, stage, type Example, type Lesson, type PartClass } from './method';
+import { evenlySpread, stage, type Lesson } from './method';
 import { LEAST_DEFECTS, trainAuto } from './method-auto';
 import { trainPaper } from './method-paper';
 import { FOLDS, pictureFolds } from './picture-folds';
@@ -26,9 +26,9 @@ const LEAST_TO_CALIBRATE = 19;
 const PICTURES_FOR_STANDARD = 40;
 const MOST_NAMED = 100;
 
-function needEnough(examples: Example[], classes: PartClass[]): void {
-  const somePass = classes.some(({ passes }) => passes);
-  const { length } = examples.filter(({ passes }) => passes || !somePass);
+function needEnough(good: Surveyed[], all: Surveyed[]): void {
+  const somePass = good.length > 0;
+  const { length } = somePass ? good : all;
   if (length >= LEAST_PICTURES) return;
   const kind = somePass ? 'different good pictures' : 'different pictures';
   throw new MachiningError(
@@ -76,16 +76,17 @@ export async function trainInspection(
   const { frame, pictures } = await survey.read(given, stage(progress, 0, 0.15));
   const classes = classesOf(pictures, settings);
   const labels = pictures.map(({ label }) => classes.findIndex(({ name }) => name === label));
+  const good = pictures.filter((_, i) => classes[labels[i]].passes);
+  needEnough(good, pictures);
+
+  const mask = maskOf(frame);
+  const alignment = await alignmentFor(good, pictures, mask, settings);
   const { folds, parts } = pictureFolds(
     pictures.map(({ coarse }) => coarse),
     labels,
+    alignment.placement,
   );
   const examples = labels.map((label, i) => ({ label, passes: classes[label].passes, fold: folds[i] }));
-  needEnough(examples, classes);
-
-  const mask = maskOf(frame);
-  const good = pictures.filter((_, i) => examples[i].passes);
-  const alignment = await alignmentFor(good, pictures, mask, settings);
   const seen = classes.map((): Planes[] => []);
   let worstMismatch = 0;
   const lesson: Lesson = {
