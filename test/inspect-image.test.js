@@ -41,12 +41,18 @@ describe('inspect-image', () => {
   it('passes fresh good parts through shifts, turns and changes of light, and only those within the threshold', async () => {
     let passed = 0;
     for (let i = 0; i < 60; i++) {
-      const { port, payload, details } = await flow.node({ payload: await part() });
+      const { port, payload, details } = await flow.node({ payload: await part({ play: 1.5 }) });
       assert.deepEqual([port === 1, payload.verdict === 'pass'], Array(2).fill(payload.score <= details.threshold));
       assert.ok(payload.similarity > 0.9);
       passed += Number(port === 1);
     }
     assert.ok(passed >= 52, `${passed} of 60 passed`);
+  });
+
+  it('passes a good part under dimmer light, and with stray light', async () => {
+    for (const change of [(image) => image.linear(0.8), (image) => image.linear(1, 4)]) {
+      assert.equal((await flow.node({ payload: await altered(change) })).payload.verdict, 'pass');
+    }
   });
 
   it('fails each kind of defect, and draws a box round it', async () => {

@@ -7,7 +7,7 @@ const { listPictures } = require('../dist/lib/pictures/picture-set');
 const { PictureStore } = require('../dist/lib/pictures/picture-store');
 const { assertClose } = require('./support/assertions');
 const { freshFolder } = require('./support/folders');
-const { asFolder, toBmp } = require('./support/pictures');
+const { asFolder, shafts, toBmp } = require('./support/pictures');
 
 const [width, height] = [42, 30];
 const ramp = (channels) =>
@@ -27,8 +27,9 @@ const JPEG_END = Buffer.from([0xff, 0xd9]);
 
 async function read(given, maxMegapixels = 50) {
   const picture = await openPicture(given, maxMegapixels);
+  const { data } = await picture.pixels(picture);
   assert.deepEqual([picture.width, picture.height], [width, height]);
-  return (await picture.pixels(picture)).data;
+  return data;
 }
 
 describe('reading pictures', () => {
@@ -86,10 +87,11 @@ describe('reading pictures', () => {
   });
 
   it('names what is wrong with anything else', async () => {
+    const [{ picture }] = await shafts({ good: 1 });
     const cases = [
       [Buffer.from('<!DOCTYPE html><title>401 Unauthorized</title>'), /error or login page.*401/],
       [Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="42" height="30"/>'), /page of text/],
-      [Buffer.concat([(await jpeg().toBuffer()).subarray(0, -200), JPEG_END]), /cut short/],
+      [Buffer.concat([picture.subarray(0, picture.length / 2), JPEG_END]), /cut short/],
       ['<html>Not found</html>', /Not found/],
       [(await jpeg().toBuffer()).toString(), /binary buffer/],
       [Buffer.alloc(0), /damaged/],

@@ -24,6 +24,7 @@ import { blendScore, learnBlend, type Blend, type Evidence } from './evidence';
 import { gridOf, type Frame } from './frame';
 import { evenlySpread, stage, type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
 import { overview } from './overview';
+import { relit } from './view';
 
 export interface AutoState {
   method: 'auto';
@@ -72,8 +73,11 @@ async function describeAll(lesson: Lesson) {
   const projection = await learnProjection(sample, { frame, backbone }, engine, seededRandom(settings.seed));
   const program = await describer(engine, { frame, backbone, projection });
   const described: Described[] = [];
+  // Pictures that were taken within an hour share their light, and tomorrow's must still pass.
+  const random = seededRandom(settings.seed);
   try {
-    for await (const view of lesson.views(examples, stage(progress, 0.1, 0.6))) described.push(await program.run(view));
+    for await (const view of lesson.views(examples, stage(progress, 0.1, 0.6)))
+      described.push(await program.run(relit(view, random)));
   } finally {
     await program.dispose();
   }

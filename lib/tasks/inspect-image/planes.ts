@@ -59,22 +59,29 @@ export const thumbnailOf = (grey: Planes): Planes =>
 
 export const coarsen = (thumbnail: Planes): Planes => shrink(thumbnail, 4);
 
+function within(place: number, last: number, bounce: number): number {
+  if (place < 0) return Math.min(last, -bounce * place);
+  return place > last ? Math.max(0, last - bounce * (place - last)) : place;
+}
+
 /**
  * Brings a part that lies in `pose` to the standard place. Quadratic B-splines soften every pixel alike, wherever it
  * falls between its neighbours; with linear ones, sharpness would come and go with the pose and look like a defect.
+ * Mirroring what lies `beyond` the frame keeps a texture free of streaks, but far out it would double the part.
  */
-export function straighten(planes: Planes, pose: Pose): Planes {
+export function straighten(planes: Planes, pose: Pose, beyond: 'edge' | 'mirrored' = 'edge'): Planes {
   const { values: source, width, height, step } = planes;
   const values = new Float32Array(source.length);
   const area = width * height;
+  const bounce = beyond === 'mirrored' ? 1 : 0;
   const [cos, sin] = [Math.cos(pose.angle), Math.sin(pose.angle)];
   const [middleX, middleY] = [(width - 1) / 2, (height - 1) / 2];
   for (let y = 0; y < height; y++) {
     const startX = middleX + pose.x / step - cos * middleX - sin * (y - middleY);
     const startY = middleY + pose.y / step - sin * middleX + cos * (y - middleY);
     for (let x = 0; x < width; x++) {
-      const fromX = Math.max(0, Math.min(width - 1, startX + cos * x));
-      const fromY = Math.max(0, Math.min(height - 1, startY + sin * x));
+      const fromX = within(startX + cos * x, width - 1, bounce);
+      const fromY = within(startY + sin * x, height - 1, bounce);
       const column = (fromX + 0.5) | 0;
       const row = (fromY + 0.5) | 0;
       const left = column > 0 ? -1 : 0;

@@ -1,5 +1,6 @@
 // From a frame's pixels to what a method judges: the part in its standard place, at a standard brightness.
 import type { Pixels } from '../../pictures/picture';
+import type { Random } from '../../random';
 import { mean } from '../../statistics';
 import { align, type Alignment } from './alignment';
 import { colourPlanes, greyPlane, straighten, thumbnailOf, type Planes, type Pose } from './planes';
@@ -19,6 +20,9 @@ export interface View extends Glance {
   straight: Planes;
   mismatch: number;
 }
+
+/** From one side of the picture to the other, and in mean brightnesses. */
+const [MOST_UNEVENNESS, MOST_STRAY_LIGHT] = [0.1, 0.05];
 
 export function glanceAt(pixels: Pixels, mask: Uint8Array): Glance {
   const grey = greyPlane(pixels, mask);
@@ -41,10 +45,26 @@ export function viewOf(pixels: Pixels, mask: Uint8Array, alignment: Alignment): 
   const glance = glanceAt(pixels, mask);
   const aligned = align(glance.thumbnail, alignment);
   let colours = colourPlanes(pixels, 1 / glance.quality.brightness);
-  if (alignment.placement === 'fixed') colours = straighten(colours, aligned.pose);
+  if (alignment.placement === 'fixed') colours = straighten(colours, aligned.pose, 'mirrored');
   paintOut(colours, mask);
   if (alignment.placement === 'free') colours = straighten(colours, aligned.pose);
   return { ...glance, ...aligned, colours };
+}
+
+/** The view under slightly other light: uneven across the picture, and with some stray light. */
+export function relit(view: View, random: Random): View {
+  const { values: source, width, height } = view.colours;
+  const [across, down, stray] = [MOST_UNEVENNESS, MOST_UNEVENNESS, MOST_STRAY_LIGHT].map(
+    (most) => most * (2 * random() - 1),
+  );
+  const values = new Float32Array(source.length);
+  for (let row = 0; row < 3 * height; row++) {
+    const gain = 1 - across / 2 + down * ((row % height) / height - 0.5);
+    for (let x = 0, i = row * width; x < width; x++, i++) {
+      values[i] = Math.max(0, source[i] * (gain + (across * x) / width) + stray) / (1 + stray);
+    }
+  }
+  return { ...view, colours: { ...view.colours, values } };
 }
 
 /** The squared difference from the standard part at each pixel of the thumbnail. */
