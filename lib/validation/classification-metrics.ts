@@ -11,6 +11,8 @@ export interface ClassificationScore {
 
 /** One-sided normal deviate for a chance of 1%. */
 const CLEAR = 2.33;
+/** The same chance for the best of some 25 tries. */
+const CLEAR_FOR_THE_BEST = 3.35;
 
 export function classificationScore(truths: string[], answers: string[]): ClassificationScore {
   const labels = [...new Set([...truths, ...answers])];
@@ -40,8 +42,10 @@ export function classifiesClearly({ perClass }: ClassificationScore): boolean {
 export const auroc = (good: number[], bad: number[]): number =>
   mean(bad.map((high) => mean(good.map((low) => (Math.sign(high - low) + 1) / 2))));
 
-/** The Mann-Whitney test. */
+/** The Mann-Whitney test, for a score that was chosen as the best on these same cases. */
 export function ranksClearly(good: number[], bad: number[]): boolean {
   const spread = Math.sqrt((good.length + bad.length + 1) / (12 * good.length * bad.length));
-  return auroc(good, bad) > 0.5 + CLEAR * spread;
+  // A handful of cases could not pass the stricter test even in perfect order.
+  const needed = Math.max(0.5 + CLEAR * spread, Math.min(0.9, 0.5 + CLEAR_FOR_THE_BEST * spread));
+  return auroc(good, bad) > needed;
 }
