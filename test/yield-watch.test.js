@@ -57,6 +57,8 @@ describe('yield-watch', () => {
     await watch({ reset: true, topic: 'a' });
     assert.deepEqual(await feed(watch, 'x', { topic: 'a' }), []);
     assert.deepEqual(await feed(watch, 'x', { topic: 'b' }), ['alarm at 1']);
+    const { payload } = await watch({ reset: true, topic: 'b', payload: { verdict: 'fail' } });
+    assert.deepEqual([payload.parts, payload.alarm], [1, false]);
   });
 
   it('says so when every part has a topic of its own', () => {

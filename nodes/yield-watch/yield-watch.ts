@@ -2,6 +2,7 @@ import type { Node, NodeAPI, NodeDef, NodeStatus } from 'node-red';
 import { mustBe, percent } from '../../lib/errors';
 import { SettingsReader, type Config } from '../../lib/settings';
 import { nodeFolder } from '../../lib/store/folders';
+import { isRecord } from '../../lib/table/cells';
 import { StoredWatch } from '../../lib/yield/stored-watch';
 import { isReject, type Yield } from '../../lib/yield/yield-watch';
 import type { Message } from '../shared/message-data';
@@ -56,7 +57,8 @@ export = (RED: NodeAPI): void => {
       if (msg.reset) {
         watch.reset(line || undefined);
         status.show(() => statusOf(watch));
-        return watch.saveNow();
+        // inspect-image hands a reset on with its verdict, which is then the first part.
+        if (!isRecord(msg.payload) || !('verdict' in msg.payload)) return watch.saveNow();
       }
       // A part whose inspection failed has not passed.
       const { now, changed } = watch.count(line, Boolean(msg.error) || isReject(msg.payload), Date.now());
