@@ -18,9 +18,20 @@ const MEMORY_WEIGHT = 0.35;
 const POOLING = 0.75;
 const ZONES = 3;
 
-export const anomalyScore = (map: Float32Array | Float64Array): number => mean(map.toSorted().subarray(-WORST_CELLS));
+export interface AnomalyMap {
+  values: Float32Array;
+  /** Every cell, the oddest first. */
+  oddest: Int32Array;
+  score: number;
+}
 
-export const oddestCells = (map: Float32Array): Int32Array => range(map.length).sort((a, b) => map[b] - map[a]);
+const scoreOf = (values: Float32Array | Float64Array): number => mean(values.toSorted().subarray(-WORST_CELLS));
+
+const ranked = (values: Float32Array): AnomalyMap => ({
+  values,
+  oddest: range(values.length).sort((a, b) => values[b] - values[a]),
+  score: scoreOf(values),
+});
 
 async function distances(
   model: Omit<AnomalyModel, 'usual'>,
@@ -39,7 +50,7 @@ const combine = ([gaussian, nearest]: Float32Array[], usual: Float32Array[]) =>
   );
 
 export async function anomalyMap(model: AnomalyModel, cells: Float32Array, search: MemorySearch, dimensions: number) {
-  return combine(await distances(model, cells, search, dimensions), model.usual);
+  return ranked(combine(await distances(model, cells, search, dimensions), model.usual));
 }
 
 function meanOf(maps: Float32Array[]): Float32Array {
@@ -59,7 +70,7 @@ function allowForSpecks(usual: Float32Array[], goodMaps: Float32Array[]): void {
   const zones = Array.from({ length: ZONES }, (_, zone) =>
     range(zoneOf.length).filter((cell) => zoneOf[cell] === zone),
   );
-  const scoresIn = (cells: Int32Array) => goodMaps.map((map) => anomalyScore(pick(map, cells)));
+  const scoresIn = (cells: Int32Array) => goodMaps.map((map) => scoreOf(pick(map, cells)));
   const tails = zones.map((cells) => quantile(scoresIn(cells), 0.98));
   zones.forEach((cells, zone) => {
     const allowance = Math.max(1, tails[zone] / tails[ZONES - 1]) || 1;
@@ -72,7 +83,7 @@ export async function trainAnomaly(
   pictures: { cells: Float32Array; passes: boolean; fold: number }[],
   layout: CellLayout,
   { engine, random, progress }: { engine: Engine; random: Random; progress: (done: number) => void },
-): Promise<{ model: AnomalyModel; heldOut: Float32Array[] }> {
+): Promise<{ model: AnomalyModel; heldOut: AnomalyMap[] }> {
   const { grid, dimensions } = layout;
   const folds = [...new Set(pictures.flatMap(({ passes, fold }) => (passes ? fold : [])))];
   const goods = folds.map((own) =>
@@ -97,20 +108,17 @@ export async function trainAnomaly(
   } finally {
     await search.dispose();
   }
+  const ofGoodParts = found.filter((_, i) => pictures[i].passes);
   const usual = [0, 1].map((kind) => {
-    const map = blendWithNeighbours(
-      meanOf(found.flatMap((both, i) => (pictures[i].passes ? [both[kind]] : []))),
-      grid,
-      1,
-    );
+    const map = blendWithNeighbours(meanOf(ofGoodParts.map((both) => both[kind])), grid, 1);
     // Where nothing ever happens, such as on a plain background, the least speck would otherwise fail a part.
     const overall = mean(map) + 1e-6;
     return map.map((value) => (1 - POOLING) * value + POOLING * overall);
   });
   allowForSpecks(
     usual,
-    found.flatMap((both, i) => (pictures[i].passes ? [combine(both, usual)] : [])),
+    ofGoodParts.map((both) => combine(both, usual)),
   );
   const model = { gaussians: fitGaussians(sums, centre, grid), memories, usual };
-  return { model, heldOut: found.map((both) => combine(both, usual)) };
+  return { model, heldOut: found.map((both) => ranked(combine(both, usual))) };
 }

@@ -6,7 +6,7 @@ import { Network } from '../../learners/network';
 import { adam } from '../../learners/optimisers';
 import { seededRandom } from '../../random';
 import { deviation, mean } from '../../statistics';
-import { oddestCells } from './anomaly';
+import type { AnomalyMap } from './anomaly';
 import type { Compiled } from './cell-features';
 import type { CellLayout } from './cell-memory';
 import { areaOf } from './frame';
@@ -34,16 +34,16 @@ const NOISE = 0.7;
 
 const shapeOf = ({ grid, dimensions }: CellLayout) => [Math.min(MOST_SUSPECTS, areaOf(grid)), dimensions + 2];
 
-export function suspectsOf(features: Float32Array, anomaly: Float32Array, layout: CellLayout): Suspects {
+export function suspectsOf(features: Float32Array, anomaly: AnomalyMap, layout: CellLayout): Suspects {
   const { grid, dimensions } = layout;
   const [count, width] = shapeOf(layout);
-  const cells = oddestCells(anomaly).slice(0, count);
+  const cells = anomaly.oddest.slice(0, count);
   const rows = new Float32Array(count * width);
   cells.forEach((cell, row) => {
     const [x, y] = [cell % grid.width, Math.floor(cell / grid.width)];
     const nearEdge = 1 / (1 + Math.min(x, y, grid.width - 1 - x, grid.height - 1 - y));
     rows.set(features.subarray(cell * dimensions, (cell + 1) * dimensions), row * width);
-    rows.set([Math.log(anomaly[cell] + 1e-3), nearEdge], row * width + dimensions);
+    rows.set([Math.log(anomaly.values[cell] + 1e-3), nearEdge], row * width + dimensions);
   });
   return { cells, rows };
 }

@@ -8,7 +8,7 @@ import {
 } from '../../learners/kernel-classifier';
 import { seededRandom } from '../../random';
 import { mean, sum } from '../../statistics';
-import { anomalyMap, anomalyScore, trainAnomaly, type AnomalyModel } from './anomaly';
+import { anomalyMap, trainAnomaly, type AnomalyModel } from './anomaly';
 import { readBackbone, type Backbone } from './backbone';
 import { describer, learnProjection, type Described, type Projection } from './cell-features';
 import { memorySearch, type CellLayout } from './cell-memory';
@@ -116,12 +116,12 @@ export async function trainAuto(lesson: Lesson): Promise<Taught<AutoState>> {
   const spotted = enough ? await spotDefects(lesson, suspects(), layout) : undefined;
   const evidence = anomaly.heldOut.map((map, i): Evidence => {
     const taught = spotted && named ? [spotted.heldOut[i], defectMembership(named.heldOut[i], classes)] : [];
-    return [anomalyScore(map), ...taught];
+    return [map.score, ...taught];
   });
   const { blend, candidates } = learnBlend(evidence, examples);
   return {
     state: { ...state, detector: { anomaly: anomaly.model, spotter: spotted?.spotter, blend } },
-    heldOut: heldOut.map((finding, i) => ({ ...finding, ...blendScore(evidence[i], blend) })),
+    heldOut: heldOut.map((finding, i) => ({ ...finding, score: blendScore(evidence[i], blend).score })),
     validation,
     figures: { ...figures, candidates },
   };
@@ -139,19 +139,18 @@ export async function loadAuto(state: AutoState, frame: Frame, classes: PartClas
       const map = search && (await anomalyMap(detector.anomaly, described.cells, search, layout.dimensions));
       const named = classifier && classify(classifier, overview(described, map, layout.dimensions));
       if (!map) return naming(named);
-      const evidence: Evidence = [anomalyScore(map)];
-      const excess = map.map((value) => Math.max(0, value - 1));
-      const heat = (values: Float32Array) => ({ ...layout.grid, step: frame.cell, values });
-      if (!spotter || !named) return { ...naming(named), ...blendScore(evidence, detector.blend), heat: heat(excess) };
+      const excess = map.values.map((value) => Math.max(0, value - 1));
+      const finding = (score: number, values: Float32Array): Finding => ({
+        ...naming(named),
+        score,
+        heat: { ...layout.grid, step: frame.cell, values },
+      });
+      if (!spotter || !named) return finding(blendScore([map.score], detector.blend).score, excess);
 
       const suspects = suspectsOf(described.cells, map, layout);
       const { odds, cellOdds } = await spotter.run(suspects);
-      const blended = blendScore([...evidence, mean(odds), defectMembership(named, classes)], detector.blend);
-      return {
-        ...naming(named),
-        ...blended,
-        heat: heat(blended.untaught ? excess : spotlight(excess, suspects, cellOdds)),
-      };
+      const { score, untaught } = blendScore([map.score, mean(odds), defectMembership(named, classes)], detector.blend);
+      return finding(score, untaught ? excess : spotlight(excess, suspects, cellOdds));
     },
     async dispose() {
       await Promise.all([features, search, spotter].map(async (part) => part?.dispose()));

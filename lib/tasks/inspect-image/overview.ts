@@ -1,8 +1,8 @@
 // What the whole-picture classifier sees of a picture.
-import { dot } from '../../learners/features';
+import { columnOf, dot, unitLength } from '../../learners/features';
 import type { FeatureGroup } from '../../learners/kernel-classifier';
 import { mean } from '../../statistics';
-import { oddestCells } from './anomaly';
+import type { AnomalyMap } from './anomaly';
 import type { Described } from './cell-features';
 
 /** A defect may be a speck, a mark or a patch. */
@@ -24,30 +24,24 @@ function lookOf(chosen: Int32Array, cells: Float32Array, dimensions: number): nu
 
 /** Which features come together says much about a texture, and little about its contrast. */
 function correlations(cells: Float32Array, dimensions: number): Float32Array {
-  const count = cells.length / dimensions;
+  const features = { values: cells, rows: cells.length / dimensions, width: dimensions };
   const columns = Array.from({ length: CORRELATED }, (_, i) => {
-    const column = new Float64Array(count).map((__, cell) => cells[cell * dimensions + i]);
-    return unitLength(column);
+    const column = columnOf(features, i);
+    const centre = mean(column);
+    return unitLength(column.map((value) => value - centre));
   });
   return Float32Array.from(columns.flatMap((column, i) => columns.slice(0, i).map((other) => dot(column, other))));
 }
 
-function unitLength(column: Float64Array): Float64Array {
-  const centre = mean(column);
-  const centred = column.map((value) => value - centre);
-  const length = Math.sqrt(dot(centred, centred)) || 1;
-  return centred.map((value) => value / length);
-}
-
 export function overview(
   { cells, summary }: Described,
-  anomaly: Float32Array | undefined,
+  anomaly: AnomalyMap | undefined,
   dimensions: number,
 ): FeatureGroup[] {
   const whole = { values: summary, weight: 1 };
   if (!anomaly) return [whole, { values: correlations(cells, dimensions), weight: 1 }];
-  const oddest = oddestCells(anomaly);
+  const { values, oddest } = anomaly;
   const looks = DEFECT_SIZES.flatMap((size) => lookOf(oddest.subarray(0, size), cells, dimensions));
-  const levels = RANKS.map((rank) => Math.log(anomaly[oddest[Math.min(rank, oddest.length - 1)]] + 1e-3));
+  const levels = RANKS.map((rank) => Math.log(values[oddest[Math.min(rank, oddest.length - 1)]] + 1e-3));
   return [whole, { values: Float32Array.from(looks), weight: 1 }, { values: Float32Array.from(levels), weight: 0.5 }];
 }

@@ -1,5 +1,5 @@
 // Splits pictures for validation so that no part is on both sides.
-import { dot } from '../../learners/features';
+import { dot, unitLength } from '../../learners/features';
 import { median } from '../../statistics';
 import type { Alignment } from './alignment';
 import { meanPlane, type Planes } from './planes';
@@ -32,11 +32,7 @@ function markings(thumbnail: Planes): Planes {
 function ownMarkings(thumbnails: Planes[]): Float64Array[] {
   const all = thumbnails.map(markings);
   const shared = meanPlane(all).values;
-  return all.map(({ values }) => {
-    const own = Float64Array.from(values).map((sign, i) => sign - shared[i]);
-    const length = Math.sqrt(dot(own, own)) || 1;
-    return own.map((value) => value / length);
-  });
+  return all.map(({ values }) => unitLength(Float64Array.from(values).map((sign, i) => sign - shared[i])));
 }
 
 /** Groups pictures that show the same part, closest pairs first. */

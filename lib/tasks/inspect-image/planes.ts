@@ -38,7 +38,7 @@ export function greyPlane({ data, width, height }: Pixels, mask: Uint8Array): Pl
   return { values, width, height, step: 1 };
 }
 
-export function shrink(plane: Planes, factor: number): Planes {
+function shrink(plane: Planes, factor: number): Planes {
   const [width, height] = [plane.width, plane.height].map((side) => Math.floor(side / factor));
   const values = new Float32Array(width * height);
   const source = plane.values;

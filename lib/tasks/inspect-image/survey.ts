@@ -24,7 +24,7 @@ export interface LeftOut {
   cause?: string;
 }
 
-export const DEFAULT_PASS_CLASS = 'good';
+const DEFAULT_PASS_CLASS = 'good';
 /** Pixels are kept between passes up to this many bytes, and decoded again beyond it. */
 const KEPT_BYTES = 150e6;
 /** Training keeps a vector for each cell of each picture. */

@@ -22,7 +22,7 @@ export interface Thresholds {
 }
 
 /** The label of a part that is like no class that was taught. */
-export const ANOMALY = 'anomaly';
+const ANOMALY = 'anomaly';
 const LEAST_CONFIDENCE = 0.6;
 /** Of the good parts that are stopped, about this share is called `fail` rather than `unsure`. */
 const FAILED_SHARE = 0.2;
