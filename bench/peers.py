@@ -97,5 +97,19 @@ def patchcore(files, width, height, pictures, threads):
     return {"ms": statistics.median(timed(lambda: score(jpeg), 1)[0] for jpeg in 3 * jpegs)}
 
 
+def forest(folder, width, trees, repeats):
+    import numpy
+    from sklearn.ensemble import RandomForestClassifier
+
+    def read(part):
+        return numpy.fromfile(f"{folder}/{part}.x", "float32").reshape(-1, width), numpy.fromfile(f"{folder}/{part}.y", "uint8")
+
+    (x, y), (unseen, truth) = read("train"), read("test")
+    train_ms, model = timed(lambda: RandomForestClassifier(trees, n_jobs=1, random_state=1).fit(x, y), repeats)
+    predict_ms, shares = timed(lambda: model.predict_proba(unseen), 5)
+    return {"trainMs": train_ms, "predictMs": predict_ms, "accuracy": (shares.argmax(1) == truth).mean()}
+
+
 job = json.load(sys.stdin)
-print(json.dumps({"mining": mining, "training": training, "backbone": backbone, "patchcore": patchcore}[job.pop("job")](**job)))
+jobs = {work.__name__: work for work in (mining, training, backbone, patchcore, forest)}
+print(json.dumps(jobs[job.pop("job")](**job)))

@@ -11,9 +11,9 @@ export function seededRandom(seed: number): Random {
   return () => uniformFloat64(generator);
 }
 
-/** Moves a random choice of `count` items to the front, in place. */
-export function shuffle(items: Int32Array, random: Random, count = items.length): void {
-  for (let i = 0; i < count; i++) {
+/** Moves a random choice of `count` items to the front, in place. Those before `from` are already chosen. */
+export function shuffle(items: Int32Array, random: Random, count = items.length, from = 0): void {
+  for (let i = from; i < count; i++) {
     const j = i + Math.floor(random() * (items.length - i));
     const item = items[i];
     items[i] = items[j];

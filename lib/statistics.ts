@@ -27,7 +27,7 @@ export function deviation(values: Float64Array): number {
 
 export function sortedKnown(values: ArrayLike<number>): Float64Array {
   // NaN sorts last.
-  return Float64Array.from(values).sort().subarray(0, countKnown(values));
+  return new Float64Array(values).sort().subarray(0, countKnown(values));
 }
 
 export const quantileOfSorted = (sorted: Float64Array, share: number): number =>
@@ -45,6 +45,16 @@ export function pick(values: ArrayLike<number>, rows: ArrayLike<number>): Float6
   for (let i = 0; i < rows.length; i++) picked[i] = values[rows[i]];
   return picked;
 }
+
+/** Among `count` values that start at `first`, and counted from there. */
+export function indexOfMost(values: ArrayLike<number>, first = 0, count = values.length): number {
+  let best = 0;
+  for (let i = 1; i < count; i++) if (values[first + i] > values[first + best]) best = i;
+  return best;
+}
+
+export const evenlySpread = <Item>(items: Item[], most: number): Item[] =>
+  items.length <= most ? items : Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)]);
 
 export function indexOfLeast(values: readonly number[]): number {
   return values.reduce((best, value, index) => (value < values[best] ? index : best), 0);

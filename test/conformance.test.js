@@ -13,13 +13,15 @@ const { asFolder, shafts } = require('./support/pictures');
 
 const curved = linearRows().map((row) => ({ ...row, size: row.size + (row.load - 5) ** 2 }));
 
-function tableCase(rows) {
+const withLabel = (row) => ({ ...row, label: row.size > 30 ? 'hot' : 'ok' });
+
+function tableCase(rows, otherRows = linearRows({ seed: 2, slope: 1 })) {
   const filename = join(freshFolder(), 'log.csv');
   writeFileSync(filename, toCsv(rows));
   return {
     rows,
     sameRows: [{ payload: Buffer.from(toCsv(rows)) }, { payload: Date.now(), filename }],
-    otherRows: linearRows({ seed: 2, slope: 1 }),
+    otherRows,
     record: { temp: 30, load: 5, size: 20 },
   };
 }
@@ -53,11 +55,18 @@ const CASES = {
     data: pictureCase,
     answerOf: ({ payload, value }) => payload ?? value,
   },
+  'diagnose-fault': {
+    config: { inputs: ['temp', 'load'], epochs: 2 },
+    data: () => tableCase(linearRows().map(withLabel), linearRows({ seed: 2 }).map(withLabel)),
+    input: 'temp',
+    takesLists: true,
+    answerOf: ({ payload, value }) => payload ?? value,
+  },
 };
 
 it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES), TASK_NAMES));
 
-for (const [type, { config, data, input, answerOf }] of Object.entries(CASES)) {
+for (const [type, { config, data, input, takesLists, answerOf }] of Object.entries(CASES)) {
   describe(`conformance of ${type}`, () => {
     let flow, report, expected, rows, sameRows, otherRows, record;
     const ask = async (node) => answerOf(await node({ payload: record, reset: true }));
@@ -140,7 +149,8 @@ for (const [type, { config, data, input, answerOf }] of Object.entries(CASES)) {
           new RegExp(`'${input}'.*'hot'`),
         );
         await refuses(flow.trained({ payload: { other: 1 } }), 'bad-record', new RegExp(`'${input}'.*'other'`));
-        await refuses(flow.trained({ command: 'learn', payload: rows }), 'bad-record', /needs the command train/);
+        if (!takesLists)
+          await refuses(flow.trained({ command: 'learn', payload: rows }), 'bad-record', /needs the command train/);
         await refuses(flow.trained({ command: 'constructor' }), 'bad-command', /predict, train/);
         assert.deepEqual(await ask(flow.trained), expected);
       });

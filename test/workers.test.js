@@ -3,7 +3,7 @@ const { execFileSync } = require('node:child_process');
 const { readdirSync, writeFileSync } = require('node:fs');
 const { getPriority } = require('node:os');
 const { join } = require('node:path');
-const { jobPool, livePool } = require('../dist/lib/service/workers');
+const { jobPool, livePools } = require('../dist/lib/service/workers');
 const { eventually, needsTfjsNode, reasonCodes } = require('./support/assertions');
 const { linearRows } = require('./support/data');
 const { deploy, undeploy } = require('./support/flow');
@@ -100,7 +100,7 @@ describe('workers', () => {
   it('replace an answering process that dies, and step on from the last offset', async () => {
     const { lathe } = await deployed(LATHE);
     assert.deepEqual((await lathe({ payload: record })).payload, { size: 2 });
-    const [child] = processesOf(livePool);
+    const [child] = processesOf(livePools.records);
     child.kill('SIGSTOP');
     const held = assert.rejects(lathe({ payload: record }), { code: 'worker' });
     const queued = lathe({ payload: record });

@@ -1,17 +1,14 @@
 /** Rows of features, one after another. */
-export interface Features {
+export interface Features<Values = Float64Array> {
   rows: number;
   width: number;
-  values: Float64Array;
+  values: Values;
 }
 
-export const rowOf = ({ values, width }: Features, row: number): Float64Array =>
-  values.subarray(row * width, (row + 1) * width);
+export const rowOf = <Values extends Float32Array | Float64Array>({ values, width }: Features<Values>, row: number) =>
+  values.subarray(row * width, (row + 1) * width) as Values;
 
-export function columnOf(
-  { values, rows, width }: Omit<Features, 'values'> & { values: ArrayLike<number> },
-  column: number,
-): Float64Array {
+export function columnOf({ values, rows, width }: Features<ArrayLike<number>>, column: number): Float64Array {
   const picked = new Float64Array(rows);
   for (let row = 0; row < rows; row++) picked[row] = values[row * width + column];
   return picked;

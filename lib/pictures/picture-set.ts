@@ -1,5 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { filesByClass } from '../class-folders';
 import { MachiningError, messageOf, mustBe } from '../errors';
 import { isRecord } from '../table/cells';
 
@@ -12,10 +11,8 @@ export interface LabelledPicture {
   name: string;
 }
 
-/** What file managers and cameras leave beside pictures. */
-const CLUTTER = /(^|[\\/])(\.|__MACOSX|@eaDir)|\.(db|ini|txt|csv|json|xml|log|md)$/i;
-/** Counts 9 before 10, so that pictures stay in the order in which they were taken. */
-const NATURAL = new Intl.Collator('en', { numeric: true });
+/** What cameras and people leave beside pictures. */
+const NOTES = /\.(txt|csv|json|xml|log)$/i;
 
 export function labelOf(given: unknown): string | undefined {
   if (given === undefined || given === null) return undefined;
@@ -23,17 +20,11 @@ export function labelOf(given: unknown): string | undefined {
   throw mustBe('bad-value', "A picture's label", 'the name of a class', given);
 }
 
-/** The subfolder that a picture lies in names its class. */
 export function picturesInFolder(folder: string): LabelledPicture[] {
   try {
-    return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-      .filter((name) => !CLUTTER.test(name) && statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
-      .sort(NATURAL.compare)
-      .map((name) => ({
-        picture: { filename: join(folder, name) },
-        label: name.includes(sep) ? labelOf(name.split(sep)[0]) : undefined,
-        name,
-      }));
+    return filesByClass(folder)
+      .filter(({ name }) => !NOTES.test(name))
+      .map(({ filename, label, name }) => ({ picture: { filename }, label, name }));
   } catch (error) {
     throw new MachiningError('bad-picture', `The folder of pictures cannot be read (${messageOf(error)}).`);
   }

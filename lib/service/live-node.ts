@@ -1,15 +1,13 @@
 import { MachiningError, mustBe } from '../errors';
 import { SettingsReader } from '../settings';
 import { nodeFolder } from '../store/folders';
-import { isRecord } from '../table/cells';
+import { isAbsent, isRecord } from '../table/cells';
 import { findTask } from '../tasks/registry';
 import { REPORT, type ActiveModel, type Model, type Output, type Request, type Station } from '../tasks/task';
 import type { NodeSpec } from './protocol';
 import { approvalIdOf, type SharedModel } from './shared-model';
 
 const report = (payload: unknown): Output[] => [{ port: REPORT, payload }];
-
-const isAbsent = (payload: unknown) => payload === undefined || payload === null || payload === '';
 
 /** The quick commands of one deployed node. */
 export class LiveNode {
@@ -44,9 +42,13 @@ export class LiveNode {
     return this.station.wakeAt?.();
   }
 
+  get collecting(): string | undefined {
+    return this.station.collecting;
+  }
+
   async handle(request: Request): Promise<Output[]> {
     const { station, shared } = this;
-    if (request.reset) station.reset?.();
+    if (request.reset) station.reset?.(request);
     switch (request.command) {
       case 'predict':
         return request.reset && isAbsent(request.payload) ? [] : station.predict(request, await this.active());

@@ -13,7 +13,7 @@ export class LiveService {
 
   open(spec: NodeSpec): void {
     const folder = modelFolder(spec.folder, spec.task, spec.model);
-    const shared = this.models.get(folder) ?? new SharedModel(spec, spec.takesPictures ? spec.threads : 1);
+    const shared = this.models.get(folder) ?? new SharedModel(spec, spec.takes === 'pictures' ? spec.threads : 1);
     this.nodes.set(spec.id, new LiveNode(spec, shared, this.now));
     this.models.set(folder, shared);
   }
@@ -39,7 +39,7 @@ export class LiveService {
     if (!node) return NOT_OPEN;
     const before = node.shared.activeVersion;
     const outputs = await work(node);
-    if (node.shared.activeVersion === before) return { outputs, wakeAt: node.wakeAt };
+    if (node.shared.activeVersion === before) return { outputs, wakeAt: node.wakeAt, collecting: node.collecting };
     // Each node takes its limits from the first model, even if a second arrives before its first record.
     // One that fails here fails again with its next message, where its own flow can catch the error.
     for (const other of this.nodes.values()) if (other.shared === node.shared) await other.catchUp().catch(() => {});

@@ -6,11 +6,12 @@ import { REPORT, type Output, type Request } from '../tasks/task';
 import { Lane } from './lane';
 import { packLists, unpackLists } from './long-lists';
 import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Readiness, type Reply } from './protocol';
-import { callJob, callLive, livePool, picturePool, type LeasedPool } from './workers';
+import { callJob, callLive, livePools, type LeasedPool } from './workers';
 
 export interface Result {
   outputs: Output[];
   onnx?: Uint8Array;
+  collecting?: string;
 }
 
 export interface Listener {
@@ -21,10 +22,12 @@ export interface Listener {
   unprompted(outcome: Promise<Result>): void;
 }
 
-const MAX_RECORDS_WAITING = 10_000;
-const MAX_PICTURES_WAITING = 100;
-/** A larger request counts as several, so that the queue's memory is bounded too. */
-const REQUEST_BYTES = 4e6;
+/** A request of more bytes counts as several, so that the queue's memory is bounded too. */
+const QUEUES = {
+  records: { most: 10_000, bytes: 4e6 },
+  pictures: { most: 100, bytes: 4e6 },
+  signals: { most: 10_000, bytes: 4e4 },
+};
 const MAX_JOBS_WAITING = 16;
 
 const clients = new Set<NodeClient>();
@@ -45,11 +48,8 @@ export class NodeClient {
     private readonly listener: Listener,
   ) {
     const maxWaiting = new SettingsReader(spec.config).number('maxWaiting', { min: 1, max: 10_000, whole: true });
-    this.answers = new Lane(
-      maxWaiting ?? (spec.takesPictures ? MAX_PICTURES_WAITING : MAX_RECORDS_WAITING),
-      'messages',
-    );
-    this.lease = spec.takesPictures ? picturePool : livePool;
+    this.answers = new Lane(maxWaiting ?? QUEUES[spec.takes].most, 'messages');
+    this.lease = livePools[spec.takes];
     this.workers = this.lease.acquire();
     clients.add(this);
   }
@@ -71,10 +71,10 @@ export class NodeClient {
   }
 
   private async reply(method: string, ...args: unknown[]): Promise<Result> {
-    const { outputs, wakeAt, modelChanged } = await this.live<Reply>(method, ...args);
+    const { outputs, wakeAt, modelChanged, collecting } = await this.live<Reply>(method, ...args);
     if (wakeAt !== this.alarm?.at) this.setAlarm(wakeAt);
     if (modelChanged) for (const other of this.sharers) if (other !== this) other.listener.modelChanged();
-    return { outputs };
+    return { outputs, collecting };
   }
 
   private setAlarm(at: number | undefined): void {
@@ -96,13 +96,14 @@ export class NodeClient {
 
   /** A quick command. The request is copied at once, since a flow may reuse its payload. */
   ask(request: Request): Promise<Result> {
+    const { takes } = this.spec;
     let copy: string | Buffer;
     try {
-      copy = this.spec.takesPictures ? serialize(request) : JSON.stringify(request);
+      copy = takes === 'records' ? JSON.stringify(request) : serialize(request);
     } catch (error) {
       throw new MachiningError('bad-record', `The payload is not plain data (${messageOf(error).split('\n')[0]}).`);
     }
-    return this.answers.run(() => this.reply('handle', copy), Math.ceil(copy.length / REQUEST_BYTES));
+    return this.answers.run(() => this.reply('handle', copy), Math.ceil(copy.length / QUEUES[takes].bytes));
   }
 
   private async perform(job: Job, signal: AbortSignal): Promise<Result> {

@@ -17,8 +17,8 @@ export interface NodeSpec extends Runtime {
   task: string;
   model: string;
   config: Config;
-  /** Pictures are slow and large, so they have a process of their own and never hold up an offset. */
-  takesPictures?: boolean;
+  /** Pictures and signals are large, so each has a process of its own and never holds up an offset. */
+  takes: 'records' | 'pictures' | 'signals';
 }
 
 export interface Reply {
@@ -26,6 +26,7 @@ export interface Reply {
   /** When the node wants the command `wake`, in milliseconds since 1970. */
   wakeAt?: number;
   modelChanged?: boolean;
+  collecting?: string;
 }
 
 /** A node's active version, if it has one, and the engine that runs it, if it needs one. */

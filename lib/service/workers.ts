@@ -35,9 +35,11 @@ export class LeasedPool {
   }
 }
 
-/** JSON halves the round trip of a small message. Pictures and jobs carry Buffers, which need V8's own format. */
-export const livePool = new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization: 'json' } });
-export const picturePool = new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization: 'advanced' } });
+const livePool = (serialization: 'json' | 'advanced') =>
+  new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization } });
+
+/** JSON halves the round trip of a small message. The others carry arrays and Buffers, which need V8's own format. */
+export const livePools = { records: livePool('json'), pictures: livePool('advanced'), signals: livePool('advanced') };
 export const jobPool = new LeasedPool('job-worker.js', {
   maxWorkers: clamp(availableParallelism() - 1, 2, 4),
   workerTerminateTimeout: 100,

@@ -6,6 +6,8 @@ export type Row = Record<string, unknown>;
 export const isRecord = (value: unknown): value is Row =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
+export const isAbsent = (value: unknown): boolean => value === undefined || value === null || value === '';
+
 /** Own properties only, so that a column may be called `constructor`. */
 export const field = (row: Row, name: string): unknown => (Object.hasOwn(row, name) ? row[name] : undefined);
 

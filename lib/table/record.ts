@@ -1,5 +1,5 @@
 import { listNames, MachiningError, mustBe } from '../errors';
-import { cellNumber, field, isRecord, toCell, type Cell, type Gaps, type Row } from './cells';
+import { cellNumber, field, isRecord, parseDate, toCell, type Cell, type Gaps, type Row } from './cells';
 
 /** A live record. One that has none of the expected fields is another kind of message, not a record with gaps. */
 export function toRecord(payload: unknown, expected: readonly string[]): Row {
@@ -21,4 +21,11 @@ export function recordNumber(record: Row, name: string, gaps: Gaps): number {
   const number = cellNumber(cell);
   if (cell !== null && Number.isNaN(number)) throw mustBe('bad-value', `The field '${name}'`, 'a number', cell);
   return number;
+}
+
+/** Milliseconds since 1970, from those or from a date. */
+export function toMoment(cell: Cell | undefined, subject: string): number {
+  const moment = typeof cell === 'string' ? parseDate(cell) : (cell ?? NaN);
+  if (Math.abs(moment) < 8e15) return moment;
+  throw mustBe('bad-value', subject, 'a date with the year first, or milliseconds since 1970', cell);
 }

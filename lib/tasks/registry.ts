@@ -6,6 +6,7 @@ const TASKS: Record<string, () => Task> = {
   'apriori-filter': () => (require('./apriori-filter/task') as typeof import('./apriori-filter/task')).aprioriFilter,
   compensate: () => (require('./compensate/task') as typeof import('./compensate/task')).compensate,
   'inspect-image': () => (require('./inspect-image/task') as typeof import('./inspect-image/task')).inspectImage,
+  'diagnose-fault': () => (require('./diagnose-fault/task') as typeof import('./diagnose-fault/task')).diagnoseFault,
 };
 
 export const TASK_NAMES = Object.keys(TASKS);

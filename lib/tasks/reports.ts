@@ -11,3 +11,8 @@ export const unlearnedReasons = (report: Report): Reason[] =>
   report.learnable ? [] : [{ code: 'not-learnable', message: report.summary }];
 
 export const missingInput = (name: string): Reason => ({ code: 'missing-input', message: `'${name}' has no value.` });
+
+export const unseenCategory = (name: string, value: string): Reason => ({
+  code: 'unseen-category',
+  message: `'${name}' is '${value}', which training never saw.`,
+});

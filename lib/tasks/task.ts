@@ -36,6 +36,10 @@ export interface Request {
   command: string;
   payload?: unknown;
   reset?: boolean;
+  /** Tells machines apart, for a node that serves several. */
+  topic?: string;
+  /** The class of what `learn` is given, if the message says. */
+  label?: unknown;
   /** When the record was measured, if the message says. */
   timestamp?: unknown;
   /** When the node got the message, in milliseconds since 1970. */
@@ -96,12 +100,14 @@ export interface Station<M = Model> {
   /** Adds a labelled record to the model's training set, and gives what was added. */
   learn(request: Request): object | Promise<object>;
   /** Drops buffered history. */
-  reset?(): void;
+  reset?(request: Request): void;
   /** A command of this task's own. */
   command?(request: Request): Output[];
   /** Takes note of a model that has become active. */
   adopt?(active: ActiveModel<M>): Promise<void>;
   describe?(): Record<string, unknown>;
+  /** For the node's status, when the last message got no answer because more are needed. */
+  readonly collecting?: string;
   /** When to call `wake`, if the station is waiting for something. */
   wakeAt?(): number | undefined;
   wake?(): Output[];

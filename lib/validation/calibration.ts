@@ -21,3 +21,15 @@ export function fitTemperature(scores: number[][], labels: number[]): number {
   const temperatures = Array.from({ length: 61 }, (_, i) => 10 ** (i / 15 - 2));
   return temperatures[indexOfLeast(temperatures.map(loss))];
 }
+
+/**
+ * The score that a new good case exceeds with at most this chance, if it is like the held-out ones. Where they are
+ * too few to show that, their worst quarter is carried on as an exponential tail.
+ */
+export function thresholdFor(goodScores: ArrayLike<number>, rate: number): number {
+  const sorted = Float64Array.from(goodScores).sort();
+  const allowed = rate * (sorted.length + 1);
+  if (allowed >= 1) return sorted[sorted.length - Math.floor(allowed)];
+  const tail = sorted.subarray(Math.floor(0.75 * (sorted.length - 1)));
+  return sorted[sorted.length - 1] + (mean(tail) - tail[0]) * Math.log(1 / allowed);
+}

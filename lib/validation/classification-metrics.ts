@@ -31,7 +31,7 @@ export function classificationScore(truths: string[], answers: string[]): Classi
 }
 
 /** Judged by the mean recall, so that a rare class counts as much as a common one. */
-export function classifiesClearly({ perClass }: ClassificationScore): boolean {
+export function classifiesClearly({ perClass }: { perClass: { count: number; recall: number }[] }): boolean {
   const present = perClass.filter(({ count }) => count > 0);
   const chance = 1 / present.length;
   const spread = Math.sqrt(sum(present.map(({ count }) => (chance * (1 - chance)) / count))) / present.length;

@@ -1,5 +1,6 @@
 import type { Node, NodeStatus } from 'node-red';
 import { messageOf } from '../../lib/errors';
+import type { Result } from '../../lib/service/node-client';
 import type { Readiness } from '../../lib/service/protocol';
 import { isRecord } from '../../lib/table/cells';
 import { ATTENTION, GO, type Output } from '../../lib/tasks/task';
@@ -12,6 +13,7 @@ function shortly(payload: unknown): string {
   if (!isRecord(payload)) return 'ok';
   const shown = (value: unknown) => (typeof value === 'number' ? Number(value.toPrecision(4)) : String(value));
   return Object.entries(payload)
+    .filter(([, value]) => !isRecord(value))
     .map(([name, value]) => `${name} ${shown(value)}`)
     .join(', ');
 }
@@ -61,9 +63,10 @@ export class StatusLine {
     this.node.status({ ...status, text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text });
   }
 
-  showOutputs(outputs: Output[]): void {
+  showResult({ outputs, collecting }: Result): void {
     const shown = outputs.find(({ port }) => port === GO || port === ATTENTION) ?? outputs.find(changesModel);
     if (shown) this.show(() => statusOf(shown));
+    else if (collecting && outputs.length === 0) this.show(() => ({ fill: 'grey', shape: 'dot', text: collecting }));
   }
 
   showModel(model: Readiness): void {

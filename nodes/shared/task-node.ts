@@ -40,7 +40,7 @@ const COMMON_COMMANDS: Record<string, Handler> = {
   },
 };
 
-function specOf(RED: NodeAPI, task: string, definition: NodeDef & Config): NodeSpec {
+function specOf(RED: NodeAPI, task: string, definition: NodeDef & Config): Omit<NodeSpec, 'takes'> {
   const { folder, shared } = sharedSettings(RED, definition);
   // The editor takes `inputs` for the number of ports, so forms keep the columns in `inputColumns`.
   const inputs = definition.inputColumns ?? (typeof definition.inputs === 'number' ? [] : definition.inputs);
@@ -72,7 +72,7 @@ export function registerTaskNode(
   RED: NodeAPI,
   task: string,
   ownCommands: Record<string, Handler>,
-  traits: Pick<NodeSpec, 'takesPictures'> = {},
+  takes: NodeSpec['takes'] = 'records',
 ): void {
   const commands = new Map(Object.entries({ ...COMMON_COMMANDS, ...ownCommands }));
 
@@ -88,7 +88,7 @@ export function registerTaskNode(
     ) => {
       try {
         const result = await outcome();
-        status.showOutputs(result.outputs);
+        status.showResult(result);
         sendAll(RED, result, msg, send);
       } catch (error) {
         status.showError(error);
@@ -100,7 +100,7 @@ export function registerTaskNode(
     let client: NodeClient | undefined;
     const connect = (): NodeClient =>
       (client ??= new NodeClient(
-        { ...specOf(RED, task, definition), ...traits },
+        { ...specOf(RED, task, definition), takes },
         {
           progress: (share) =>
             status.show(() => ({ fill: 'blue', shape: 'dot', text: `training, ${Math.round(100 * share)}%` })),

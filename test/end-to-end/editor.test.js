@@ -113,6 +113,18 @@ describe('in the editor', () => {
     await shown('stopped', /^The picture is too dark/);
   });
 
+  it('the diagnosis example trains, and tells health, a fault and a dead sensor apart', async () => {
+    await click('train on 12 recordings');
+    await shown('diagnosis report', /^It names 100%/);
+    await click('a bad bearing');
+    await shown('needs attention', /like 'bearing'|of 'bearing'/);
+    await click('a dead sensor');
+    await shown('needs attention', /^'vibration' is flat/);
+    // Its noise is not seeded, and a healthy window is flagged now and then.
+    for (let window = 0; window < 3; window++) await click('a healthy spindle');
+    await shown('healthy', /^normal/);
+  });
+
   it('the yield example raises an alarm and recovers', async () => {
     await click('30 parts, half rejected');
     await shown('alarm', /^\d+ of \d+ rejected/);
@@ -142,7 +154,8 @@ describe('in the editor', () => {
     const { id, registers } = examples.find(({ type }) => type === 'plc-registers');
     await edit(id);
     assert.deepEqual((await saved(id)).registers, [{ ...registers[0], scale: '0.1' }, registers[1]]);
-    for (const other of ['apriori-filter', 'yield-watch']) await edit(examples.find(({ type }) => type === other).id);
+    for (const other of ['apriori-filter', 'diagnose-fault', 'yield-watch'])
+      await edit(examples.find(({ type }) => type === other).id);
   });
 
   it('the form saves lists and limits per target, and insists on the meaning', async () => {

@@ -1,6 +1,6 @@
 // The reasons not to trust a live record.
 import { brief } from '../../errors';
-import { missingInput } from '../reports';
+import { missingInput, unseenCategory } from '../reports';
 import type { Reason } from '../task';
 import type { Reading } from './feature-layout';
 import { isInRange, type Inputs } from './inputs';
@@ -34,8 +34,7 @@ export function valueDoubts({ numbers, categories }: Inputs, reading: Reading): 
   categories.forEach(({ name, levels }, i) => {
     const value = reading.categories[i];
     if (value === null) reasons.push(missingInput(name));
-    else if (!levels.includes(value))
-      reasons.push({ code: 'unseen-category', message: `'${name}' is '${value}', which training never saw.` });
+    else if (!levels.includes(value)) reasons.push(unseenCategory(name, value));
   });
   return reasons;
 }

@@ -1,7 +1,8 @@
 import { blendShares, mixOf } from '../../learners/blend';
 import type { DenseEnsemble } from '../../learners/dense-network';
 import { rowOf } from '../../learners/features';
-import { binFeatures, growForest, predictForest, type Forest } from '../../learners/forest';
+import { FOREST_BINS, growForest, predictForest } from '../../learners/forest';
+import { binFeatures, type Forest } from '../../learners/trees';
 import { seededRandom } from '../../random';
 import { clamp, range } from '../../statistics';
 import { rowsIn } from '../../validation/folds';
@@ -19,7 +20,7 @@ const NETWORK = { hidden: [64, 64], batchSize: 64, rate: 0.005, weightDecay: 0.1
 
 function forestCandidate(problem: Problem, view: View): Candidate & { fit(target: number): Forest } {
   const { features, targets, folds } = problem;
-  const binned = binFeatures(features, view.columns);
+  const binned = binFeatures(features, view.columns, FOREST_BINS);
   const random = seededRandom(problem.seed);
   const grow = (t: number, rows: Int32Array, trees: number) => {
     const known = rows.filter((row) => !Number.isNaN(targets[t][row]));

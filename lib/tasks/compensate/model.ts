@@ -1,8 +1,8 @@
 import type { EngineSource } from '../../engine/engine';
-import { MachiningError, mustBe } from '../../errors';
+import { MachiningError } from '../../errors';
 import { mean, pick } from '../../statistics';
-import { parseDate, type Cell, type Row } from '../../table/cells';
-import { recordCell, recordNumber, toRecord } from '../../table/record';
+import type { Row } from '../../table/cells';
+import { recordCell, recordNumber, toMoment, toRecord } from '../../table/record';
 import type { Table } from '../../table/table';
 import { regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
 import { unlearnedReasons } from '../reports';
@@ -23,13 +23,6 @@ export interface Forecast {
   values: number[];
   reasons: Reason[];
   details: { predicted: Record<string, number>; interval: Record<string, [number, number]> };
-}
-
-/** Milliseconds since 1970, from those or from a date. */
-export function toMoment(cell: Cell | undefined, subject: string): number {
-  const moment = typeof cell === 'string' ? parseDate(cell) : (cell ?? NaN);
-  if (Math.abs(moment) < 8e15) return moment;
-  throw mustBe('bad-value', subject, 'a date with the year first, or milliseconds since 1970', cell);
 }
 
 export class CompensationModel implements Model<CompensateSettings> {

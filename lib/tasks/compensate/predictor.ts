@@ -1,7 +1,8 @@
 import type { EngineSource } from '../../engine/engine';
 import type { DenseEnsemble, DensePredictor } from '../../learners/dense-network';
 import { rowOf, type Features } from '../../learners/features';
-import { predictForest, type Forest } from '../../learners/forest';
+import { predictForest } from '../../learners/forest';
+import type { Forest } from '../../learners/trees';
 import { predictLinear, type LinearWeights } from '../../learners/ridge';
 import { range } from '../../statistics';
 

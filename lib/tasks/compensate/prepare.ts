@@ -2,9 +2,10 @@ import { listNames, MachiningError } from '../../errors';
 import { columnOf, type Features } from '../../learners/features';
 import { countKnown, deviation, mean } from '../../statistics';
 import type { Table } from '../../table/table';
+import { describeCategory, inputNames } from '../input-columns';
 import { rowCounts } from '../reports';
 import { chooseHistory, FeatureLayout } from './feature-layout';
-import { describeCategory, describeNumber, inputNames, removeWildValues } from './inputs';
+import { describeNumber, removeWildValues } from './inputs';
 import {
   featuresOf,
   GAUGED_FIELD,

@@ -1,4 +1,5 @@
 import { median, range } from '../../statistics';
+import { intervals, inTimeOrder, rowsByGroup } from '../../table/row-order';
 import type { Table } from '../../table/table';
 
 /** How a model reads time. All lengths are in the time column's unit: milliseconds for dates, rows without a column. */
@@ -27,25 +28,6 @@ export interface Timeline {
 /** A pause of so many usual intervals means that the machine or the logger was off. */
 const PAUSE_STEPS = 100;
 const SHORTEST_RUN = 4;
-
-function rowsByGroup(table: Table, group: string | undefined, rows: Int32Array): number[][] {
-  const names = group ? table.column(group).asCategories() : undefined;
-  const groups = new Map<string, number[]>();
-  for (const row of rows) {
-    const name = names ? names[row] : '';
-    if (name !== null && !groups.get(name)?.push(row)) groups.set(name, [row]);
-  }
-  return [...groups.values()];
-}
-
-const intervals = (rows: ArrayLike<number>, times: Float64Array) =>
-  Float64Array.from({ length: rows.length - 1 }, (_, i) => times[rows[i + 1]] - times[rows[i]]);
-
-/** A counter that falls now and then marks restarts. Dates never restart, and many falls mean rows out of order. */
-function inTimeOrder(rows: number[], times: Float64Array, mayRestart: boolean): number[] {
-  const falls = intervals(rows, times).filter((interval) => interval < 0).length;
-  return mayRestart && falls <= rows.length / 5 ? rows : rows.sort((a, b) => times[a] - times[b]);
-}
 
 export function readTimeline(
   table: Table,

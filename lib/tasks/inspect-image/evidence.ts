@@ -1,8 +1,9 @@
 // Weighs the anomaly score and the two learners of defects into one score.
-import { indexOfLeast, mean, sum } from '../../statistics';
+import { evenlySpread, indexOfLeast, mean, sum } from '../../statistics';
+import { thresholdFor } from '../../validation/calibration';
 import { auroc } from '../../validation/classification-metrics';
-import { evenlySpread, type Example } from './method';
-import { onScale, scaleOf, thresholdFor, type ScoreScale } from './score-scale';
+import { type Example } from './method';
+import { onScale, scaleOf, type ScoreScale } from './score-scale';
 
 /** The anomaly score; then, where defects were taught, the spotter's and the classifier's. */
 export type Evidence = number[];

@@ -7,7 +7,8 @@ import {
   type KernelClassifier,
 } from '../../learners/kernel-classifier';
 import { seededRandom } from '../../random';
-import { mean, sum } from '../../statistics';
+import { evenlySpread, mean, sum } from '../../statistics';
+import { stage } from '../progress';
 import { anomalyMap, trainAnomaly, type AnomalyModel } from './anomaly';
 import { readBackbone, type Backbone } from './backbone';
 import { describer, learnProjection, type Described, type Projection } from './cell-features';
@@ -22,7 +23,7 @@ import {
 } from './defect-spotter';
 import { blendScore, learnBlend, type Blend, type Evidence } from './evidence';
 import { gridOf, type Frame } from './frame';
-import { evenlySpread, stage, type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
+import { type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
 import { overview } from './overview';
 import { relit } from './view';
 

@@ -4,13 +4,14 @@ import { initializers, layers, sequential } from '@tensorflow/tfjs-layers';
 import type { Computation, Engine, TensorData } from '../../engine/engine';
 import { trace } from '../../engine/trace';
 import { MachiningError } from '../../errors';
+import { classBatches, crossEntropy, type ClassExample } from '../../learners/class-training';
 import { Network } from '../../learners/network';
 import { adam } from '../../learners/optimisers';
-import { seededRandom, shuffle } from '../../random';
-import { mean, range, sum } from '../../statistics';
+import { mean, sum } from '../../statistics';
 import { softmax } from '../../validation/calibration';
+import { stage } from '../progress';
 import { areaOf, type Frame } from './frame';
-import { stage, type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
+import { type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
 import type { View } from './view';
 
 export interface PaperState {
@@ -88,29 +89,12 @@ export async function loadPaper(state: PaperState, frame: Frame, classes: PartCl
   };
 }
 
-function batches(pictures: { bytes: Uint8ClampedArray; label: number }[], classCount: number, seed: number) {
-  const random = seededRandom(seed);
-  const order = range(pictures.length);
-  const size = pictures[0].bytes.length;
-  let taken = 0;
-  return () => {
-    const [planes, truths] = [size, classCount].map((width) => new Float32Array(BATCH * width));
-    for (let at = 0; at < BATCH; at++, taken++) {
-      if (taken % order.length === 0) shuffle(order, random);
-      const { bytes, label } = pictures[order[taken % order.length]];
-      planes.set(bytes, at * size);
-      truths[at * classCount + label] = 1;
-    }
-    return [planes, truths];
-  };
-}
-
 async function fit(lesson: Lesson): Promise<{ weights: TensorData[]; losses: number[] }> {
   const { frame, classes, examples, settings, engine, progress } = lesson;
   const seen = examples.filter(({ fold }) => fold !== HELD_OUT_FOLD);
-  const pictures: { bytes: Uint8ClampedArray; label: number }[] = [];
+  const pictures: ClassExample[] = [];
   for await (const view of lesson.views(seen, stage(progress, 0, 0.03))) {
-    pictures.push({ bytes: new Uint8ClampedArray(bytesOf(view)), label: seen[pictures.length].label });
+    pictures.push({ values: new Uint8ClampedArray(bytesOf(view)), label: seen[pictures.length].label });
   }
   const stepsPerEpoch = Math.ceil(pictures.length / BATCH);
   const steps = settings.epochs * stepsPerEpoch;
@@ -130,12 +114,15 @@ async function fit(lesson: Lesson): Promise<{ weights: TensorData[]; losses: num
           [BATCH, 3, frame.height, frame.width],
           [BATCH, classes.length],
         ],
-        loss(forward, [planes, truths]) {
-          const logits = forward(rescale(planes));
-          return tf.mean(tf.sub(tf.logSumExp(logits, 1), tf.sum(tf.mul(logits, truths), 1)));
-        },
+        loss: crossEntropy(rescale),
       },
-      [{ initialWeights: network.initialWeights, nextBatch: batches(pictures, classes.length, settings.seed), onStep }],
+      [
+        {
+          initialWeights: network.initialWeights,
+          nextBatch: classBatches(pictures, classes.length, BATCH, settings.seed),
+          onStep,
+        },
+      ],
     )
     .finally(() => network.dispose());
   return { weights, losses: losses.map(mean) };

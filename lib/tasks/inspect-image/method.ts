@@ -55,12 +55,3 @@ export interface Taught<State> {
   /** For the report. */
   figures: Record<string, unknown>;
 }
-
-/** Reports the progress of a stage that runs from one share of the work to another. */
-export const stage =
-  (progress: (done: number) => void, from: number, to: number) =>
-  (done: number): void =>
-    progress(from + (to - from) * done);
-
-export const evenlySpread = <Item>(items: Item[], most: number): Item[] =>
-  items.length <= most ? items : Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)]);

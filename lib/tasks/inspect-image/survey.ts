@@ -2,9 +2,10 @@
 import { listNames, MachiningError } from '../../errors';
 import { openPicture, type Pixels, type Size } from '../../pictures/picture';
 import type { LabelledPicture } from '../../pictures/picture-set';
+import { evenlySpread } from '../../statistics';
 import { checksumOf } from '../../store/model-file';
 import { areaOf, framedPixels, frameFor, gridOf, maskOf, type Frame } from './frame';
-import { evenlySpread, type PartClass } from './method';
+import { type PartClass } from './method';
 import { coarsen, type Planes } from './planes';
 import { flawOf, screeningLimits, type Quality } from './quality';
 import type { InspectSettings } from './settings';

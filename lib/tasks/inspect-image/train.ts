@@ -1,13 +1,14 @@
 import { MachiningError } from '../../errors';
 import { listPictures } from '../../pictures/picture-set';
-import { median } from '../../statistics';
+import { evenlySpread, median } from '../../statistics';
 import { classifiesClearly, ranksClearly } from '../../validation/classification-metrics';
+import { stage } from '../progress';
 import { rowCounts } from '../reports';
 import type { Data, Report, TrainingContext } from '../task';
 import { learnAlignment, type Alignment } from './alignment';
 import { figuresOf, summaryOf, type Figures } from './figures';
 import { maskOf } from './frame';
-import { evenlySpread, stage, type Lesson } from './method';
+import { type Lesson } from './method';
 import { LEAST_DEFECTS, trainAuto } from './method-auto';
 import { trainPaper } from './method-paper';
 import { FOLDS, pictureFolds } from './picture-folds';

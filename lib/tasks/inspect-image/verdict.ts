@@ -1,9 +1,10 @@
 // From a method's finding to a verdict and a label.
 import { brief } from '../../errors';
 import { indexOfLeast } from '../../statistics';
+import { thresholdFor } from '../../validation/calibration';
 import type { Reason } from '../task';
 import type { Finding } from './method';
-import { onScale, thresholdFor } from './score-scale';
+import { onScale } from './score-scale';
 import type { InspectSettings } from './settings';
 import type { InspectState } from './state';
 

@@ -1,0 +1,48 @@
+// A window in terms that a person can be told: each channel's level, spread, peaks and power by frequency band.
+import { channelsOf, meanOf, spreadOf, type Describe, type Shape } from './signal';
+import { binCount, logPower, powerSpectrum, SHORTEST_SPECTRUM } from './spectrum';
+
+export interface Trait {
+  channel: number;
+  kind: 'level' | 'spread' | 'peakiness' | 'band';
+  /** In cycles per sample. */
+  band?: [from: number, to: number];
+}
+
+const MOST_BANDS = 32;
+/** One bin alone varies too much from window to window. */
+const LEAST_BINS = 4;
+
+/** Bands widen with frequency, as shafts turn slowly and their tones lie close together. */
+function bandEdges(length: number): number[] {
+  if (length < SHORTEST_SPECTRUM) return [0];
+  const bins = binCount(length);
+  const count = Math.min(MOST_BANDS, bins / LEAST_BINS);
+  const spare = bins - count * LEAST_BINS;
+  return Array.from({ length: count + 1 }, (_, i) => i * LEAST_BINS + Math.round(spare * (i / count) ** 2));
+}
+
+export function traitsOf({ channels, length }: Shape): Trait[] {
+  const cycles = bandEdges(length).map((edge) => edge && Math.min(0.5, (edge + 0.5) / (2 * binCount(length))));
+  const kinds = length > 1 ? (['level', 'spread', 'peakiness'] as const) : (['level'] as const);
+  return Array.from({ length: channels }, (_, channel): Trait[] => [
+    ...kinds.map((kind) => ({ channel, kind })),
+    ...cycles.slice(1).map((to, i): Trait => ({ channel, kind: 'band', band: [cycles[i], to] })),
+  ]).flat();
+}
+
+/** Gives a value for each of the shape's traits. */
+export function profile(shape: Shape): Describe {
+  if (shape.length === 1) return (signal) => signal;
+  const edges = bandEdges(shape.length);
+  const spectrumOf = edges.length > 1 ? powerSpectrum(shape.length) : (series: Float32Array) => series;
+  return (signal) =>
+    new Float32Array(
+      channelsOf(signal, shape).flatMap((series) => {
+        const { deviation, peak } = spreadOf(series);
+        const power = spectrumOf(series);
+        const bands = edges.slice(1).map((to, i) => logPower(meanOf(power, edges[i], to)));
+        return [meanOf(series), logPower(deviation ** 2), logPower(peak ** 2) - logPower(deviation ** 2), ...bands];
+      }),
+    );
+}

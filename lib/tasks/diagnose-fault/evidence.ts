@@ -1,0 +1,74 @@
+// Names the channels and frequency bands behind an answer.
+import { brief } from '../../errors';
+import type { Trait } from '../../signals/profile';
+import { indexOfMost, sum } from '../../statistics';
+import type { ClassMemory } from './familiarity';
+
+/** For each trait: how much it speaks for the answer, signed by whether it is higher or lower than it would be. */
+export type Weights = Float64Array;
+
+export interface Evidence {
+  channels: { channel: string; share: number }[];
+  bands: { channel: string; from: number; to: number; unit: string; change: 'higher' | 'lower'; share: number }[];
+}
+
+const SHOWN = 5;
+const LEAST_SHARE = 0.01;
+
+/** The log-likelihood ratio of each trait, were it normally distributed in both classes. */
+export const weightsAgainst = (profile: Float32Array, answer: ClassMemory, rival: ClassMemory): Weights =>
+  answer.centre.map((centre, i) => {
+    const lead = (profile[i] - rival.centre[i]) ** 2 - (profile[i] - centre) ** 2;
+    return (Math.sign(centre - rival.centre[i]) * Math.max(0, lead)) / (answer.spread[i] ** 2 + rival.spread[i] ** 2);
+  });
+
+/** Chance alone puts every trait about two leeways out now and then. */
+export const weightsOfDepartures = (departures: Float64Array): Weights =>
+  departures.map((value) => Math.sign(value) * Math.max(0, value * value - 4));
+
+const largest = <Item extends { share: number }>(items: Item[]) =>
+  items
+    .filter(({ share }) => share >= LEAST_SHARE)
+    .sort((a, b) => b.share - a.share)
+    .slice(0, SHOWN);
+
+export class Explainer {
+  constructor(
+    private readonly traits: Trait[],
+    /** For each channel. */
+    private readonly names: string[],
+  ) {}
+
+  private bandOf([from, to]: [number, number], sampleRate: number | undefined) {
+    const shown = (cycles: number) => brief(Number((cycles * (sampleRate ?? 1)).toPrecision(3)));
+    return { from: shown(from), to: shown(to), unit: sampleRate ? 'Hz' : 'cycles per sample' };
+  }
+
+  evidence(weights: Weights, sampleRate: number | undefined): Evidence {
+    const sizes = weights.map(Math.abs);
+    const total = sum(sizes) || 1;
+    const byChannel = new Map<string, number>();
+    const bands: Evidence['bands'] = [];
+    this.traits.forEach((trait, i) => {
+      const [channel, share] = [this.names[trait.channel], sizes[i] / total];
+      byChannel.set(channel, (byChannel.get(channel) ?? 0) + share);
+      if (!trait.band || share < LEAST_SHARE) return;
+      bands.push({
+        channel,
+        ...this.bandOf(trait.band, sampleRate),
+        change: weights[i] > 0 ? 'higher' : 'lower',
+        share,
+      });
+    });
+    return { channels: largest([...byChannel].map(([channel, share]) => ({ channel, share }))), bands: largest(bands) };
+  }
+
+  /** The trait that weighs most, in words. */
+  clue(weights: Weights, sampleRate: number | undefined): string {
+    const most = indexOfMost(weights.map(Math.abs));
+    const { channel, kind, band } = this.traits[most];
+    const { from, to, unit } = this.bandOf(band ?? [0, 0], sampleRate);
+    const what = band ? `power at ${from} to ${to} ${unit}` : kind;
+    return `'${this.names[channel]}' has ${weights[most] > 0 ? 'a higher' : 'a lower'} ${what}`;
+  }
+}

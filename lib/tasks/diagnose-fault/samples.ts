@@ -1,0 +1,83 @@
+// Reads a live payload: one sample, a list of samples, or a list of values for each channel.
+import { listNames, MachiningError, mustBe } from '../../errors';
+import { cellNumber, field, isRecord, toCell, type Cell, type Gaps, type Row } from '../../table/cells';
+import { toRecord } from '../../table/record';
+
+export interface Field {
+  name: string;
+  kind: 'number' | 'category' | 'any';
+  /** It may be left out. */
+  optional?: boolean;
+}
+
+export interface Samples {
+  length: number;
+  /** Whether they came as a list, however short. */
+  isList: boolean;
+  /** For each field its values, with NaN for a number's gap. A value that was given once for a whole list is repeated. */
+  columns: Cell[][];
+  /** For each field, whether it was given for every sample. */
+  varies: boolean[];
+}
+
+/** A Buffer's bytes could stand for numbers of any width. */
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && !Buffer.isBuffer(value) && 'length' in value);
+
+const place = (i: number, length: number) => (length > 1 ? ` in sample ${i + 1}` : '');
+
+function cellsOf(values: ArrayLike<unknown>, { name, kind }: Field, gaps: Gaps): Cell[] {
+  const cells: Cell[] = [];
+  for (let i = 0; i < values.length; i++) {
+    const cell = toCell(values[i], gaps);
+    const number = kind === 'number' && cell !== undefined ? cellNumber(cell) : 0;
+    if (cell === undefined || (cell !== null && Number.isNaN(number))) {
+      const expected = kind === 'number' ? 'a number' : 'a number or text';
+      throw mustBe('bad-value', `The channel '${name}'${place(i, values.length)}`, expected, values[i]);
+    }
+    cells.push(kind === 'number' ? number : kind === 'category' ? (cell?.toString() ?? null) : cell);
+  }
+  return cells;
+}
+
+function checkChannels(record: Row, required: string[], where: string): void {
+  const missing = required.filter((name) => !Object.hasOwn(record, name));
+  if (missing.length === 0) return;
+  const found = listNames(Object.keys(record)) || 'no fields';
+  throw new MachiningError('bad-record', `The channel ${listNames(missing)} is missing${where}. There is ${found}.`);
+}
+
+/** Each field's value, or list of values. */
+function byField(payload: unknown, fields: Field[]): unknown[] {
+  const required = fields.flatMap(({ name, optional }) => (optional ? [] : name));
+  if (Array.isArray(payload) && isRecord(payload[0])) {
+    const records = payload.map((sample, i) => {
+      if (!isRecord(sample))
+        throw mustBe('bad-record', `Sample ${i + 1}`, `an object with ${listNames(required)}`, sample);
+      checkChannels(sample, required, place(i, payload.length));
+      return sample;
+    });
+    return fields.map(({ name }) =>
+      Object.hasOwn(records[0], name) ? records.map((record) => field(record, name)) : undefined,
+    );
+  }
+  const isBare = required.length === 1 && (isList(payload) || typeof payload === 'number');
+  const record = isBare ? { [required[0]]: payload } : toRecord(payload, required);
+  checkChannels(record, required, '');
+  return fields.map(({ name }) => field(record, name));
+}
+
+export function readSamples(payload: unknown, fields: Field[], gaps: Gaps): Samples {
+  const given = byField(payload, fields);
+  const lists = given.flatMap((values, i) => (isList(values) ? { name: fields[i].name, length: values.length } : []));
+  const length = lists.length > 0 ? Math.max(...lists.map((list) => list.length)) : 1;
+  const short = lists.find((list) => list.length < length || length === 0);
+  if (short) {
+    const others = length > 0 ? `, where another has ${length}` : '';
+    throw new MachiningError('bad-record', `The channel '${short.name}' has ${short.length} values${others}.`);
+  }
+  const columns = given.map((values, i) =>
+    isList(values) ? cellsOf(values, fields[i], gaps) : Array<Cell>(length).fill(cellsOf([values], fields[i], gaps)[0]),
+  );
+  return { length, isList: lists.length > 0, columns, varies: given.map(isList) };
+}

@@ -1,0 +1,67 @@
+import { TrainingSet } from '../../store/training-set';
+import { isAbsent } from '../../table/cells';
+import { ATTENTION, GO, type ActiveModel, type Output, type Request, type Station, type StationPlace } from '../task';
+import { LABEL_FIELD } from './columns';
+import { Gatherer } from './gatherer';
+import type { DiagnosisModel } from './model';
+import type { DiagnoseSettings } from './settings';
+import type { Watch } from './watch';
+
+/** Topics may be part numbers, which never end. */
+const MOST_MACHINES = 1000;
+
+/** Keeps the topic's entry as the newest, and lets the oldest go. */
+function entryOf<Entry>(entries: Map<string, Entry>, topic = '', create: () => Entry): Entry {
+  const entry = entries.get(topic) ?? create();
+  entries.delete(topic);
+  entries.set(topic, entry);
+  if (entries.size > MOST_MACHINES) entries.delete(entries.keys().next().value ?? '');
+  return entry;
+}
+
+export class DiagnosisStation implements Station<DiagnosisModel> {
+  collecting: string | undefined;
+  private readonly watches = new Map<string, Watch>();
+  private readonly gatherers = new Map<string, Gatherer>();
+  private channels: string[] | undefined;
+
+  constructor(
+    private readonly settings: DiagnoseSettings,
+    private readonly place: StationPlace,
+  ) {}
+
+  async adopt({ model }: ActiveModel<DiagnosisModel>): Promise<void> {
+    this.watches.clear();
+    this.channels = model.state.inputs.map(({ name }) => name);
+  }
+
+  async predict(request: Request, { model, version }: ActiveModel<DiagnosisModel>): Promise<Output[]> {
+    const watch = entryOf(this.watches, request.topic, () => model.newWatch(this.settings));
+    const answers = await watch.take(request.payload, request, request.reset);
+    this.collecting = watch.stream.collecting;
+    return answers.map(({ value, reasons, details }) => ({
+      port: reasons.length > 0 ? ATTENTION : GO,
+      payload: value,
+      details: { ...details, version, reasons },
+    }));
+  }
+
+  learn(request: Request): { label: unknown; samples: number } {
+    const rows = entryOf(this.gatherers, request.topic, () => new Gatherer(this.settings)).rowsOf(
+      request,
+      this.channels,
+    );
+    return { label: new TrainingSet(this.place.modelFolder).add(rows)[LABEL_FIELD], samples: rows.length };
+  }
+
+  /** A reset is for the message's own machine, unless it has neither a topic nor samples. */
+  reset({ command, topic, payload }: Request): void {
+    this.collecting = undefined;
+    // With samples to judge, the machine's watch restarts by itself, and still knows what its lists are.
+    const restartsItself = command === 'predict' && !isAbsent(payload);
+    for (const entries of restartsItself ? [this.gatherers] : [this.gatherers, this.watches]) {
+      if (topic || !isAbsent(payload)) entries.delete(topic ?? '');
+      else entries.clear();
+    }
+  }
+}

@@ -1,0 +1,142 @@
+// One machine's samples, gathered into windows.
+import { MachiningError } from '../../errors';
+import { cellNumber, type Cell } from '../../table/cells';
+import { toMoment } from '../../table/record';
+import { isCategory } from './channels';
+import { Pace, type Stamps } from './pace';
+import { isList, readSamples, type Field, type Samples } from './samples';
+import type { DiagnoseSettings } from './settings';
+import type { DiagnoseState } from './state';
+
+export interface FullWindow {
+  /** For each input. */
+  series: Cell[][];
+  /** Whether it is the first since a reset or a gap. */
+  isFirst: boolean;
+}
+
+export class Stream {
+  private readonly fields: Field[];
+  private readonly stride: number;
+  private buffers: Cell[][] = [];
+  /** Samples to pass over, where the stride is longer than the window. */
+  private skip = 0;
+  private isFirst = true;
+  private pace = new Pace();
+  /** What the lists of this machine have proved to be. */
+  private sends: 'windows' | 'blocks' | undefined;
+  /** Whether a reset came with a short list, and nothing since. */
+  private resetWithShortList = false;
+
+  constructor(
+    private readonly state: DiagnoseState,
+    private readonly settings: DiagnoseSettings,
+  ) {
+    const { inputs, clock } = state;
+    this.fields = inputs.map((input) => ({ name: input.name, kind: isCategory(input) ? 'category' : 'number' }));
+    if (clock) this.fields.push({ name: clock.column, kind: 'any', optional: true });
+    this.stride = settings.stride ?? state.stride;
+    this.restart();
+  }
+
+  /** Says how far it has got, until its first window is full. */
+  get collecting(): string | undefined {
+    return this.isFirst ? `collecting: ${this.filled} of ${this.state.window} samples` : undefined;
+  }
+
+  private get filled(): number {
+    return this.buffers[0].length;
+  }
+
+  private restart(): void {
+    this.buffers = this.state.inputs.map(() => []);
+    this.skip = 0;
+    this.isFirst = true;
+  }
+
+  /** A short list is a block, unless the settings or the lists before it show that it was meant to be a window. */
+  private checkLength({ length, isList: cameAsList }: Samples, reset: boolean): void {
+    const { window } = this.state;
+    const { listsAre } = this.settings;
+    const isShort = cameAsList && length < window;
+    const seemsWindow = this.sends === 'windows' || (reset && this.resetWithShortList);
+    if (isShort && (listsAre === 'auto' ? seemsWindow : listsAre === 'windows')) {
+      throw new MachiningError(
+        'bad-record',
+        `The window is short: it has ${length} samples, and the model needs ${window}. If such lists are blocks of a stream, set listsAre to blocks.`,
+      );
+    }
+    this.resetWithShortList = reset && isShort;
+    if (cameAsList) this.sends = length === window ? (this.sends ?? 'windows') : 'blocks';
+  }
+
+  /** The samples' times, if they carry any: one for each, or one for all. */
+  private timesOf({ columns, varies }: Samples): number[] | undefined {
+    const { clock, inputs } = this.state;
+    const cells = columns[inputs.length];
+    if (!clock || cells.includes(null)) return undefined;
+    const subject = `The field '${clock.column}'`;
+    return (varies[inputs.length] ? cells : [cells[0]]).map((cell) =>
+      clock.dates || Number.isNaN(cellNumber(cell)) ? toMoment(cell, subject) : cellNumber(cell),
+    );
+  }
+
+  /** The samples before which time jumped. */
+  private gapsIn(samples: Samples, stamps: Stamps): number[] {
+    const { pace, settings, state } = this;
+    const [times, { clock }] = [this.timesOf(samples), state];
+    if (times && clock)
+      return times.flatMap((time, i) => (pace.gapByClock(time, samples.length / times.length, clock) ? i : []));
+    return pace.gapByMessage(stamps, samples.length, settings, settings.sampleRate ?? state.sampleRate) ? [0] : [];
+  }
+
+  private append({ columns }: Samples, from: number, to: number, windows: FullWindow[]): void {
+    const { window } = this.state;
+    for (let at = from; at < to;) {
+      const skipped = Math.min(this.skip, to - at);
+      const end = Math.min(to, at + skipped + window - this.filled);
+      this.skip -= skipped;
+      this.buffers.forEach((buffer, input) => {
+        for (let i = at + skipped; i < end; i++) buffer.push(columns[input][i]);
+      });
+      at = end;
+      if (this.filled < window) continue;
+      windows.push({ series: this.buffers, isFirst: this.isFirst });
+      this.buffers = this.buffers.map((buffer) => buffer.slice(this.stride));
+      this.skip = Math.max(0, this.stride - window);
+      this.isFirst = false;
+    }
+  }
+
+  private accept(payload: unknown, stamps: Stamps, reset: boolean): FullWindow[] {
+    if (reset) {
+      this.restart();
+      this.pace = new Pace();
+    }
+    const samples = readSamples(payload, this.fields, this.settings.table.gaps);
+    this.checkLength(samples, reset);
+    const gaps = this.gapsIn(samples, stamps);
+    const windows: FullWindow[] = [];
+    const isWindow = samples.isList && samples.length === this.state.window && this.settings.listsAre !== 'blocks';
+    // A whole window is judged as it is, and alone.
+    const starts = isWindow ? [0] : [...new Set([0, ...gaps])];
+    starts.forEach((from, i) => {
+      const isFirst = this.isFirst || gaps.includes(from);
+      if (isWindow || gaps.includes(from)) this.restart();
+      this.isFirst = isFirst;
+      this.append(samples, from, starts[i + 1] ?? samples.length, windows);
+    });
+    return windows;
+  }
+
+  /** The windows that the payload completes. */
+  take(payload: unknown, stamps: Stamps, reset: boolean): FullWindow[] {
+    try {
+      return this.accept(payload, stamps, reset);
+    } catch (error) {
+      // A refused block leaves a hole that no window may span. One sample is not worth a window.
+      if (isList(payload) || Object.values(payload ?? {}).some(isList)) this.buffers = this.buffers.map(() => []);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import { gatheredRows } from '../../store/training-set';
+import type { Task } from '../task';
+import { DiagnosisModel } from './model';
+import { readDiagnoseSettings, type DiagnoseSettings } from './settings';
+import type { DiagnoseState } from './state';
+import { DiagnosisStation } from './station';
+import { trainDiagnosis } from './train';
+
+export const diagnoseFault: Task<DiagnoseSettings, DiagnoseState, DiagnosisModel> = {
+  readSettings: readDiagnoseSettings,
+  train: trainDiagnosis,
+  gathered: gatheredRows,
+  load: (state, report, engine) => DiagnosisModel.load(state, report, engine),
+  openStation: (settings, place) => new DiagnosisStation(settings, place),
+};

@@ -1,0 +1,51 @@
+// Trains the members, and joins those that are worth keeping.
+import { indexOfMost } from '../../statistics';
+import { stage } from '../progress';
+import { scoreOf, type Score } from './figures';
+import type { Lesson, Taught } from './lesson';
+import { membersFor, teachMember, type Member, type MemberName } from './members';
+import type { Prepared } from './prepare';
+import { autoStack, paperStack, type Stacked } from './stack';
+
+export interface MemberReport extends Partial<Score> {
+  name: MemberName;
+  /** A member is not tried once a cheaper one is flawless, as it could add nothing. */
+  status: 'kept' | 'dropped' | 'not tried';
+}
+
+export interface TaughtStack extends Stacked {
+  members: Member[];
+  reports: MemberReport[];
+  /** Each kept member's held-out answers. */
+  answers: string[][];
+  figures: Record<string, unknown>;
+}
+
+export async function teachStack(lesson: Lesson, { windows, classes, classCounts }: Prepared): Promise<TaughtStack> {
+  const { method } = lesson.settings;
+  const names = membersFor(method, lesson.shape);
+  const taught: (Taught<Member> & { answers: string[]; score: Score })[] = [];
+  for (const [i, name] of names.entries()) {
+    if (method === 'auto' && name !== 'forest' && taught.some(({ score }) => score.accuracy === 1)) break;
+    const progress = stage(lesson.progress, i / names.length, (i + 1) / names.length);
+    const member = await teachMember(name, { ...lesson, progress });
+    const answers = member.heldOut.map((logits) => classes[indexOfMost(logits)]);
+    taught.push({ ...member, answers, score: scoreOf(windows, answers) });
+  }
+  const opinions = taught.map(({ heldOut }) => heldOut);
+  const { kept, ...stacked } =
+    method === 'auto'
+      ? await autoStack(opinions, lesson, classCounts)
+      : { ...(await paperStack(opinions, lesson)), kept: [...names.keys()] };
+  return {
+    ...stacked,
+    members: kept.map((i) => taught[i].state),
+    answers: kept.map((i) => taught[i].answers),
+    reports: names.map((name, i) => ({
+      name,
+      status: kept.includes(i) ? 'kept' : taught[i] ? 'dropped' : 'not tried',
+      ...taught[i]?.score,
+    })),
+    figures: Object.fromEntries(taught.flatMap(({ figures = {} }) => Object.entries(figures))),
+  };
+}

@@ -1,0 +1,34 @@
+import { listNames, MachiningError } from '../errors';
+import type { Table } from '../table/table';
+
+export interface CategoryInput {
+  name: string;
+  levels: string[];
+}
+
+const MAX_LEVELS = 100;
+const MAX_INPUTS = 200;
+
+export function describeCategory(name: string, cells: (string | null)[]): CategoryInput {
+  const levels = [...new Set(cells)].filter((level) => level !== null).sort();
+  if (levels.length <= MAX_LEVELS) return { name, levels };
+  throw new MachiningError(
+    'bad-table',
+    `The input '${name}' has ${levels.length} different texts, such as '${levels[0]}'. A category may have ${MAX_LEVELS}.`,
+  );
+}
+
+/** The named inputs or, with none named, every column that has no other part to play. */
+export function inputNames(table: Table, named: string[], targets: string[], otherRoles: unknown[]): string[] {
+  const isFree = (name: string) => !targets.includes(name) && !otherRoles.includes(name) && !table.column(name).isLabel;
+  const names = named.length > 0 ? named : table.names.filter(isFree);
+  const empty = names.find((name) => table.column(name).kind === 'empty');
+  const twice = names.find((name) => targets.includes(name));
+  if (empty) throw new MachiningError('bad-table', `The input '${empty}' has no values.`);
+  if (twice) throw new MachiningError('bad-setting', `'${twice}' is both an input and a target.`);
+  if (names.length === 0)
+    throw new MachiningError('bad-table', `No column of ${listNames(table.names)} is left as an input.`);
+  if (names.length > MAX_INPUTS)
+    throw new MachiningError('too-large', `Name up to ${MAX_INPUTS} inputs, not ${names.length}.`);
+  return names;
+}
