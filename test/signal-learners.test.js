@@ -5,7 +5,7 @@ const { CLASS_FOREST_BINS, growClassForest } = require('../dist/lib/learners/cla
 const { rowOf } = require('../dist/lib/learners/features');
 const { predictForest } = require('../dist/lib/learners/forest');
 const { ForestVotes } = require('../dist/lib/learners/forest-votes');
-const { fitLogistics, logitsOf } = require('../dist/lib/learners/logistic');
+const { fitClassifiers, logitsOf } = require('../dist/lib/learners/linear-classifier');
 const { binFeatures } = require('../dist/lib/learners/trees');
 const { seededRandom } = require('../dist/lib/random');
 const { drawKernels, kernelShares } = require('../dist/lib/signals/random-kernels');
@@ -65,7 +65,7 @@ describe('the classification forest', () => {
 it('logistic regression recovers known odds, less the difference in class sizes', async () => {
   const random = seededRandom(9);
   const data = points(8000, 1, ([x, y]) => Number(random() < 1 / (1 + Math.exp(3 - 4 * x + y))));
-  const [fit] = await fitLogistics(data, data.labels, 2, [range(data.rows)], engineSource('auto', 1)());
+  const [fit] = await fitClassifiers(data, data.labels, 2, [range(data.rows)], engineSource('auto', 1)());
   const priorOdds = Math.log(mean(data.labels) / (1 - mean(data.labels)));
   for (const [x, y] of [
     [0, 0],

@@ -2,7 +2,7 @@
 // for each class. A free regression needs many more runs, and learns to turn a member's errors round.
 import { evenlySpread, range, sum } from '../statistics';
 import { softmax } from '../validation/calibration';
-import type { Logistic } from './logistic';
+import type { LinearClassifier } from './linear-classifier';
 import { minimise } from './minimise';
 
 const MOST_ROWS = 3000;
@@ -47,11 +47,11 @@ export async function fitVote(inputs: ArrayLike<number>[], labels: Uint8Array, r
 
   const { point, loss } = await minimise(new Float64Array(classCount + members), slopeAt, 50);
   const { intercepts, shares } = at(point);
-  const logistic: Logistic = intercepts.map((intercept, label) =>
+  const linear: LinearClassifier = intercepts.map((intercept, label) =>
     Float64Array.from([
       ...shares.flatMap((share) => priors.map((_, other) => (other === label ? share : 0))),
       intercept,
     ]),
   );
-  return { logistic, loss: (loss - penaltyAt(point)) / evidence };
+  return { linear, loss: (loss - penaltyAt(point)) / evidence };
 }

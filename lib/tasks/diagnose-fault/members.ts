@@ -3,7 +3,7 @@ import type { EngineSource, TensorData } from '../../engine/engine';
 import { CLASS_FOREST_BINS, growClassForest } from '../../learners/class-forest';
 import { rowOf } from '../../learners/features';
 import { ForestVotes } from '../../learners/forest-votes';
-import { fitLogistics, logitsOf, type Logistic } from '../../learners/logistic';
+import { fitClassifiers, logitsOf, type LinearClassifier, type Loss } from '../../learners/linear-classifier';
 import { binFeatures, type Forest } from '../../learners/trees';
 import { seededRandom } from '../../random';
 import { intervalQuantiles } from '../../signals/interval-quantiles';
@@ -14,8 +14,8 @@ import { clamp, range } from '../../statistics';
 import { describeAll, heldOutBy, rowSetsOf, type Lesson, type Taught, type Voice } from './lesson';
 
 export type Member =
-  | { name: 'spectrum' | 'linear'; logistic: Logistic }
-  | { name: 'kernels'; kernels: RandomKernels; logistic: Logistic }
+  | { name: 'spectrum' | 'linear'; linear: LinearClassifier }
+  | { name: 'kernels'; kernels: RandomKernels; linear: LinearClassifier }
   | { name: 'forest' | 'quantiles' | 'extra-trees'; forest: Forest }
   | { name: 'cnn'; weights: TensorData[] };
 
@@ -44,13 +44,13 @@ function describerOf(name: MemberName, shape: Shape, kernels?: RandomKernels): D
 
 const logitsOfShares = (shares: Float32Array) => Array.from(shares, (share) => Math.log(share + SPARE_SHARE));
 
-async function teachLogistic(lesson: Lesson, describe: Describe | undefined) {
+async function teachLinear(lesson: Lesson, describe: Describe | undefined, loss: Loss) {
   const { signals, labels, classCount, folds, engine, progress } = lesson;
   const features = describeAll(signals, describe);
   progress(0.5);
-  const fits = await fitLogistics(features, labels, classCount, rowSetsOf(lesson), engine());
+  const fits = await fitClassifiers(features, labels, classCount, rowSetsOf(lesson), engine(), loss);
   const heldOut = heldOutBy(folds, (fold, row) => logitsOf(fits[fold], rowOf(features, row)));
-  return { logistic: fits[folds.length], heldOut };
+  return { linear: fits[folds.length], heldOut };
 }
 
 /** The paper's member is a random forest, and the others are extremely randomised trees. */
@@ -85,12 +85,12 @@ export async function teachMember(name: MemberName, lesson: Lesson): Promise<Tau
   if (name === 'kernels') {
     const random = seededRandom(lesson.settings.seed);
     const kernels = drawKernels(shape, () => rowOf(signals, Math.floor(random() * signals.rows)), random);
-    const { logistic, heldOut } = await teachLogistic(lesson, describerOf(name, shape, kernels));
-    return { state: { name, kernels, logistic }, heldOut };
+    const { linear, heldOut } = await teachLinear(lesson, describerOf(name, shape, kernels), 'squared');
+    return { state: { name, kernels, linear }, heldOut };
   }
   if (name !== 'spectrum' && name !== 'linear') return teachTrees(name, lesson);
-  const { logistic, heldOut } = await teachLogistic(lesson, describerOf(name, shape));
-  return { state: { name, logistic }, heldOut };
+  const { linear, heldOut } = await teachLinear(lesson, describerOf(name, shape), 'logistic');
+  return { state: { name, linear }, heldOut };
 }
 
 export async function loadMember(
@@ -102,7 +102,7 @@ export async function loadMember(
   if (member.name === 'cnn') return cnn().loadCnn(member.weights, shape, classCount, engine());
   const kernels = member.name === 'kernels' ? member.kernels : undefined;
   const describe = describerOf(member.name, shape, kernels) ?? ((signal) => signal);
-  if ('logistic' in member) return { logits: (signal) => logitsOf(member.logistic, describe(signal)) };
+  if ('linear' in member) return { logits: (signal) => logitsOf(member.linear, describe(signal)) };
   const votes = new ForestVotes(member.forest, classCount);
   return {
     logits(signal) {

@@ -1,6 +1,6 @@
 // Joins the members' answers by a class-balanced logistic regression on their out-of-fold probabilities.
 import { rowOf } from '../../learners/features';
-import { fitLogistics, logitsOf, type Logistic } from '../../learners/logistic';
+import { fitClassifiers, logitsOf, type LinearClassifier } from '../../learners/linear-classifier';
 import { fitVote } from '../../learners/weighted-vote';
 import { evenlySpread, range } from '../../statistics';
 import { fitTemperature, softmax } from '../../validation/calibration';
@@ -11,9 +11,9 @@ export interface Stack {
   temperatures: number[];
   /** The paper's regression takes probabilities. That of `auto` takes their logarithms. */
   takesLogs: boolean;
-  logistic: Logistic;
+  linear: LinearClassifier;
   /** Turns the balanced logits into calibrated ones. */
-  calibration: Logistic;
+  calibration: LinearClassifier;
 }
 
 export interface Stacked {
@@ -39,7 +39,7 @@ function inputsOf({ temperatures, takesLogs }: Reading, logits: number[][]): num
 
 /** Takes each member's logits for one window. */
 export const balancedLogits = (stack: Stack, logits: number[][]): number[] =>
-  logitsOf(stack.logistic, inputsOf(stack, logits));
+  logitsOf(stack.linear, inputsOf(stack, logits));
 
 export const calibrated = ({ calibration }: Stack, balanced: number[]): number[] =>
   softmax(logitsOf(calibration, balanced), 1);
@@ -66,11 +66,11 @@ export async function paperStack(opinions: Opinions, lesson: Lesson): Promise<St
   const reading = { temperatures: opinions.map(() => 1), takesLogs: false };
   const inputs = allInputs(opinions, reading);
   const features = { rows: labels.length, width: inputs[0].length, values: new Float32Array(inputs.flat()) };
-  const fits = await fitLogistics(features, labels, classCount, rowSetsOf(lesson), engine());
+  const fits = await fitClassifiers(features, labels, classCount, rowSetsOf(lesson), engine());
   const heldOut = heldOutBy(folds, (fold, row) => logitsOf(fits[fold], rowOf(features, row)));
   const temperature = temperatureOf(heldOut, labels);
   const calibration = fits[0].map((_, label) => new Float64Array(classCount + 1).with(label, 1 / temperature));
-  return { stack: { ...reading, logistic: fits[folds.length], calibration }, heldOut };
+  return { stack: { ...reading, linear: fits[folds.length], calibration }, heldOut };
 }
 
 /** Members come cheapest first, and the dearest is the first to go. `classCounts` are those before any thinning. */
@@ -91,10 +91,10 @@ export async function autoStack(opinions: Opinions, { labels, folds }: Lesson, c
     const without = await attempt(best.kept.filter((other) => other !== member));
     if (without.loss < Math.min(whole.loss, best.loss) + WORTHWHILE) best = without;
   }
-  const { kept, reading, inputs, logistic } = best;
+  const { kept, reading, inputs, linear } = best;
   const trials = await Promise.all(folds.map(({ learnsFrom }) => fitVote(inputs, labels, learnsFrom, balanced)));
-  const heldOut = heldOutBy(folds, (fold, row) => logitsOf(trials[fold].logistic, inputs[row]));
-  const fitted = inputs.map((input) => logitsOf(logistic, input));
-  const calibration = (await fitVote(fitted, labels, everyRow, classCounts)).logistic;
-  return { stack: { ...reading, logistic, calibration }, heldOut, kept };
+  const heldOut = heldOutBy(folds, (fold, row) => logitsOf(trials[fold].linear, inputs[row]));
+  const fitted = inputs.map((input) => logitsOf(linear, input));
+  const calibration = (await fitVote(fitted, labels, everyRow, classCounts)).linear;
+  return { stack: { ...reading, linear, calibration }, heldOut, kept };
 }

@@ -1,11 +1,13 @@
-// Multinomial logistic regression with an L2 penalty, in which every class counts the same.
+// Linear classifiers, such as multinomial logistic regression, with an L2 penalty, in which every class counts the same.
 import * as tf from '@tensorflow/tfjs-core';
 import type { Computation, Engine } from '../engine/engine';
 import { rowOf, type Features } from './features';
 import { minimise } from './minimise';
 
 /** For each class, a weight for every feature and then the intercept. */
-export type Logistic = Float64Array[];
+export type LinearClassifier = Float64Array[];
+
+export type Loss = 'logistic' | 'squared';
 
 const MOST_STEPS = 200;
 /** Among thousands of features, many say the same, and together they would escape a fixed penalty. */
@@ -15,8 +17,8 @@ const interceptUnit = (width: number) => Math.sqrt(width);
 /** In standard deviations. One wild value must not decide a fit. */
 const FURTHEST = 8;
 
-export const logitsOf = (logistic: Logistic, row: ArrayLike<number>): number[] =>
-  logistic.map((weights) => {
+export const logitsOf = (linear: LinearClassifier, row: ArrayLike<number>): number[] =>
+  linear.map((weights) => {
     let total = weights[row.length];
     for (let i = 0; i < row.length; i++) total += weights[i] * row[i];
     return total;
@@ -50,29 +52,46 @@ function standardise(features: Features<Float32Array>) {
   return { centre, factor, standardised };
 }
 
-function slopes(rows: number, width: number, fits: number, classCount: number): Computation {
+/** The total loss, and its slope for each logit. `truths` holds each row's weight in the place of its class. */
+const LOSSES = {
+  logistic(logits: tf.Tensor, truths: tf.Tensor) {
+    const chances = tf.softmax(logits);
+    return {
+      loss: tf.neg(tf.sum(tf.mul(truths, tf.log(tf.add(chances, 1e-30))))),
+      errors: tf.sub(tf.mul(chances, tf.sum(truths, 1, true)), truths),
+    };
+  },
+  /** Ridge regression on the class indicators. Where features far outnumber rows, it lets every row have its say. */
+  squared(logits: tf.Tensor, truths: tf.Tensor) {
+    const offsets = tf.sub(logits, tf.step(truths));
+    const errors = tf.mul(offsets, tf.sum(truths, 1, true));
+    return { loss: tf.div(tf.sum(tf.mul(offsets, errors)), 2), errors };
+  },
+};
+
+function slopes({ rows, width }: Features<Float32Array>, fits: number, classCount: number, kind: Loss): Computation {
   const outputs = fits * classCount;
   return {
     inputs: [[rows, width], [rows * fits, classCount], [outputs, width], [outputs]],
     tiny: rows * width < 1e5,
     compute({ inputs: [x, truths, weights, intercepts] }) {
       const logits = tf.add(tf.matMul(x, weights, false, true), tf.mul(intercepts, interceptUnit(width)));
-      const chances = tf.softmax(tf.reshape(logits, truths.shape));
-      const errors = tf.reshape(tf.sub(tf.mul(chances, tf.sum(truths, 1, true)), truths), logits.shape);
-      const loss = tf.neg(tf.sum(tf.mul(truths, tf.log(tf.add(chances, 1e-30)))));
-      return { outputs: [loss, tf.matMul(errors, x, true, false), tf.mul(tf.sum(errors, 0), interceptUnit(width))] };
+      const { loss, errors } = LOSSES[kind](tf.reshape(logits, truths.shape), truths);
+      const byRow = tf.reshape(errors, logits.shape);
+      return { outputs: [loss, tf.matMul(byRow, x, true, false), tf.mul(tf.sum(byRow, 0), interceptUnit(width))] };
     },
   };
 }
 
 /** One fit for each set of rows. They are solved as one problem, since reading the features is what costs. */
-export async function fitLogistics(
+export async function fitClassifiers(
   features: Features<Float32Array>,
   labels: Uint8Array,
   classCount: number,
   rowSets: Int32Array[],
   engine: Engine,
-): Promise<Logistic[]> {
+  kind: Loss = 'logistic',
+): Promise<LinearClassifier[]> {
   const { rows, width } = features;
   const { centre, factor, standardised } = standardise(features);
   const outputs = rowSets.length * classCount;
@@ -83,7 +102,7 @@ export async function fitLogistics(
   });
   const firstIntercept = outputs * width;
   const penalty = penaltyFor(width);
-  const program = await engine.compile(slopes(rows, width, rowSets.length, classCount));
+  const program = await engine.compile(slopes(features, rowSets.length, classCount, kind));
   async function slopeAt(point: Float64Array) {
     const parts = [point.subarray(0, firstIntercept), point.subarray(firstIntercept)];
     const results = await program.run([standardised, truths, ...parts.map((part) => new Float32Array(part))]);
