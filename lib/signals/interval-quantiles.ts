@@ -2,10 +2,13 @@
 import { channelsOf, meanOf, shorten, type Describe, type Shape } from './signal';
 import { powerSpectrum } from './spectrum';
 
-const FINEST = 16;
 const MOST_QUANTILES = 16;
-/** Parts of a longer series are taken from a shortened copy, since sorting is what costs. */
+const FINEST = 16;
+/** Sorting is what costs, so the parts of a longer series are taken from a shortened copy. */
 const LONGEST_DIVIDED = 128;
+/** For the same reason, a longer window's differences are thinned and not divided, and its spectrum is shortened. */
+const LONG_WINDOW = 512;
+const THINNED = 256;
 
 function addQuantiles(features: number[], interval: Float32Array): void {
   const sorted = interval.toSorted();
@@ -38,13 +41,22 @@ function differences(series: Float32Array, span: number): Float32Array {
   return steps;
 }
 
+function thinned(series: Float32Array): Float32Array {
+  const step = Math.floor(series.length / THINNED) | 1;
+  return series.slice(0, series.length / step).map((_, i) => series[i * step]);
+}
+
 export function intervalQuantiles(shape: Shape): Describe {
   const spectrumOf = powerSpectrum(shape.length);
   return (signal) => {
     const features: number[] = [];
     for (const series of channelsOf(signal, shape)) {
-      const views = [series, differences(series, 5), differences(differences(series, 1), 1), spectrumOf(series)];
-      for (const view of views) addIntervals(features, view);
+      addIntervals(features, series);
+      const changes = [differences(series, 5), differences(differences(series, 1), 1)];
+      if (shape.length > LONG_WINDOW) {
+        for (const view of changes) addQuantiles(features, thinned(view));
+        addIntervals(features, shorten(spectrumOf(series), LONGEST_DIVIDED / 2));
+      } else for (const view of [...changes, spectrumOf(series)]) addIntervals(features, view);
     }
     return new Float32Array(features);
   };

@@ -17,13 +17,16 @@ export type RandomKernels = { dilation: number; kernels: Kernel[] }[];
 const TAPS = 9;
 const taps = [...range(TAPS)];
 const TRIPLES = taps.flatMap((a) => taps.slice(a + 1).flatMap((b) => taps.slice(b + 1).map((c) => [a, b, c])));
-/** Features × window length, which is what an answer costs. The paper's 10,000 features suit short windows. */
-const WORK = 1.2e6;
+/** Features × window length. The paper's 10,000 features suit short windows, and would hold up a fast stream. */
+const WORK = 1.1e6;
+/** In a longer window, a share is estimated from every few places. */
+const MOST_PLACES = 256;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** Convolves one window at one dilation after another. */
 class Convolver {
   private readonly reach: number;
+  private readonly step: number;
   private readonly padded: Float32Array[];
   /** For each channel, the sum of all nine taps, which every kernel of a dilation shares. */
   private readonly totals: Float32Array[];
@@ -33,20 +36,23 @@ class Convolver {
   constructor(private readonly shape: Shape) {
     const { channels, length } = shape;
     this.reach = length >> 1;
+    // An odd step does not lock on to a tone at a half or a quarter of the sample rate.
+    this.step = Math.ceil(length / MOST_PLACES) | 1;
     this.padded = Array.from({ length: channels }, () => new Float32Array(length + 2 * this.reach));
-    this.totals = this.padded.map(() => new Float32Array(length));
-    this.output = new Float32Array(length);
+    this.totals = this.padded.map(() => new Float32Array(Math.ceil(length / this.step)));
+    this.output = this.totals[0].slice();
   }
 
   start(signal: Float32Array, dilation: number, channels: Iterable<number> = this.padded.keys()): void {
     const { length } = this.shape;
+    const { step } = this;
     this.dilation = dilation;
     for (const channel of channels) {
       const [series, totals] = [this.padded[channel], this.totals[channel].fill(0)];
       series.set(signal.subarray(channel * length, (channel + 1) * length), this.reach);
       for (const tap of taps) {
         const from = this.placeOf(tap);
-        for (let i = 0; i < length; i++) totals[i] += series[from + i];
+        for (let i = 0; i < totals.length; i++) totals[i] += series[from + i * step];
       }
     }
   }
@@ -57,8 +63,10 @@ class Convolver {
 
   /** The result lasts until the next call. */
   convolve({ raised, channels, padded }: Omit<Kernel, 'thresholds'>): Float32Array {
+    const { step } = this;
     const margin = padded ? 0 : 4 * this.dilation;
-    const end = this.shape.length - margin;
+    const first = Math.floor(margin / step);
+    const end = Math.ceil((this.shape.length - margin) / step);
     const output = this.output.fill(0);
     const a = this.placeOf(raised[0]);
     const b = this.placeOf(raised[1]);
@@ -66,9 +74,11 @@ class Convolver {
     for (const channel of channels) {
       const series = this.padded[channel];
       const totals = this.totals[channel];
-      for (let i = margin; i < end; i++) output[i] += 3 * (series[a + i] + series[b + i] + series[c + i]) - totals[i];
+      for (let i = first, at = first * step; i < end; i++, at += step) {
+        output[i] += 3 * (series[a + at] + series[b + at] + series[c + at]) - totals[i];
+      }
     }
-    return output.subarray(margin, end);
+    return output.subarray(first, end);
   }
 }
 

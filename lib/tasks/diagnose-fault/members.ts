@@ -22,6 +22,8 @@ export type Member =
 export type MemberName = Member['name'];
 
 const TREES = 150;
+/** Extremely randomised trees try many features, and a fold's score needs fewer of them. */
+const TRIAL_TREES = 60;
 /** A class without a vote is unlikely, not impossible. */
 const SPARE_SHARE = 0.5 / TREES;
 
@@ -64,7 +66,13 @@ function teachTrees(name: 'forest' | 'quantiles' | 'extra-trees', lesson: Lesson
   const random = seededRandom(lesson.settings.seed);
   const shares = folds.map(({ heldOut, learnsFrom }, fold) => {
     progress((fold + 1) / (folds.length + 2));
-    const trial = growClassForest(binned, labels, learnsFrom, options, random);
+    const trial = growClassForest(
+      binned,
+      labels,
+      learnsFrom,
+      extra ? { ...options, trees: TRIAL_TREES } : options,
+      random,
+    );
     return new ForestVotes(trial, classCount).shares(features, heldOut);
   });
   const heldOut = heldOutBy(folds, (fold, row) => logitsOfShares(rowOf(shares[fold], row)));

@@ -8,7 +8,7 @@ import { inputsByChannel, isCategory, shapeOf, writeWindow, type Input, type Ser
 import { checkHealthy, classKey, isHealthy } from './classes';
 import { Explainer, weightsAgainst, weightsOfDepartures } from './evidence';
 import { departuresOf, distanceOf, limitOf } from './familiarity';
-import { outputsOf, outputsSummary, scoreOf, scoreSummary, type Outcome } from './figures';
+import { outputsOf, outputsSummary, scoreOf, scoreSummary } from './figures';
 import type { Voice } from './lesson';
 import { loadMember } from './members';
 import { usableWindows } from './prepare';
@@ -19,7 +19,8 @@ import type { DiagnoseState } from './state';
 import { diagnosisOf, verdictOf, type Diagnosis } from './verdict';
 import { Watch } from './watch';
 
-type Answer = Prediction & { value: Diagnosis };
+/** `members` holds the class that each member of the stack would name alone. */
+type Answer = Prediction & { value: Diagnosis; details: { members: Record<string, string> } };
 type Judge = (series: Series[], start: number) => Promise<Answer>;
 
 /** A channel is dead if it moves less than this share of the least that it did in training. */
@@ -65,7 +66,7 @@ export class DiagnosisModel implements Model<DiagnoseSettings> {
   private healthyNames = ({ healthy }: DiagnoseSettings) => (healthy.length > 0 ? healthy : this.state.healthy);
 
   private newJudge(settings: DiagnoseSettings): Judge {
-    const { inputs, window, classes, stack, memories } = this.state;
+    const { inputs, window, classes, members, stack, memories } = this.state;
     checkHealthy(classes, this.healthyNames(settings));
     const healthy = classes.map((name) => isHealthy(name, this.healthyNames(settings)));
     const judging = { classes, healthy, minConfidence: settings.minConfidence };
@@ -99,7 +100,11 @@ export class DiagnosisModel implements Model<DiagnoseSettings> {
       return {
         value: diagnosisOf(verdict, classes),
         reasons: [...unlearnedReasons(this.report), ...doubts, ...verdict.reasons],
-        details: { ...this.explainer.evidence(weights, sampleRate), departure },
+        details: {
+          ...this.explainer.evidence(weights, sampleRate),
+          departure,
+          members: Object.fromEntries(members.map(({ name }, i) => [name, classes[indexOfMost(logits[i])]])),
+        },
       };
     };
   }
@@ -139,17 +144,23 @@ export class DiagnosisModel implements Model<DiagnoseSettings> {
     const spelling = (name: string) => classes.find((known) => classKey(known) === classKey(name)) ?? name;
     const windows = usable.windows.map((each) => ({ ...each, label: spelling(each.label) }));
     const judge = this.judgeFor(settings);
-    const labels: string[] = [];
-    const outcomes: Outcome[] = [];
-    for (const each of windows) {
-      const { value, reasons } = await judge(recordings.series, each.start);
-      labels.push(value.label);
-      outcomes.push({ healthy: isHealthy(each.label, healthy), passes: reasons.length === 0 });
-    }
-    const [stack, outputs] = [scoreOf(windows, labels), outputsOf(outcomes)];
+    const answers: Answer[] = [];
+    for (const { start } of windows) answers.push(await judge(recordings.series, start));
+    const scoreBy = (labelOf: (answer: Answer) => string) => scoreOf(windows, answers.map(labelOf));
+    const stack = scoreBy(({ value }) => value.label);
+    const members = this.state.members.map(({ name }) => ({
+      name,
+      ...scoreBy(({ details }) => details.members[name]),
+    }));
+    const outputs = outputsOf(
+      answers.map(({ reasons }, i) => ({
+        healthy: isHealthy(windows[i].label, healthy),
+        passes: reasons.length === 0,
+      })),
+    );
     const named = classes.length > 1 ? [scoreSummary(stack, windows.length)] : [];
     const summary = [...named, ...outputsSummary(outputs)].join(' ');
-    return { summary, rows: rowCounts(recordings.rowsRead, usable.skipped), ...outputs, stack };
+    return { summary, rows: rowCounts(recordings.rowsRead, usable.skipped), ...outputs, stack, members };
   }
 
   async dispose(): Promise<void> {

@@ -11,7 +11,6 @@ import {
   byClass,
   chooseWindow,
   cutWindows,
-  defaultStride,
   LEAST_WINDOWS,
   samplesIn,
   thinned,
@@ -50,7 +49,7 @@ export async function prepare({ source }: Data, settings: DiagnoseSettings) {
   const recordings = await readRecordings(source, settings);
   const { series, stretches, ...facts } = recordings;
   const length = settings.window ?? chooseWindow(recordings);
-  const stride = settings.stride ?? defaultStride(length);
+  const stride = settings.stride ?? length;
   const inputs = facts.roles.inputs.map(({ name }, i) => describeInput(name, series[i]));
   const shape = shapeOf(inputs, length);
   const width = shape.channels * length;
@@ -59,7 +58,8 @@ export async function prepare({ source }: Data, settings: DiagnoseSettings) {
     throw new MachiningError('too-large', message);
   }
 
-  const usable = usableWindows(recordings, length, stride);
+  // Overlap gives more to learn from, but a stride that the user set may keep windows in step with a cycle.
+  const usable = usableWindows(recordings, length, settings.stride ?? Math.ceil(length / 2));
   const common = withoutRareClasses(usable.windows, length, facts.hasRuns);
   const counts = byClass(common);
   const tooRare = [...byClass(stretches).keys()].filter((label) => !counts.has(label));

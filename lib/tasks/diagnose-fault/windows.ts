@@ -50,9 +50,6 @@ export function chooseWindow({ stretches, series, hasRuns, clock }: Recordings):
   return isSignal && longest >= 8 ? 2 ** Math.floor(Math.log2(longest)) : 1;
 }
 
-/** Windows that overlap by half, so that no event is only ever seen cut in two. */
-export const defaultStride = (window: number): number => Math.ceil(window / 2);
-
 export function cutWindows({ stretches }: Recordings, length: number, stride: number): Window[] {
   return stretches.flatMap(({ start, label, run, length: samples }) =>
     Array.from({ length: Math.floor((samples - length) / stride) + 1 }, (_, i) => ({
