@@ -135,7 +135,7 @@ describe('diagnose-fault', () => {
     await c(undefined, { reset: true });
     assert.deepEqual(await c(part(faulty, 128)), []);
     await eventually(
-      () => flow.live.node.status.lastCall.args[0].text === 'collecting: 128 of 256 samples',
+      () => flow.live.node.status.calledWithMatch({ text: 'collecting: 128 of 256 samples' }),
       'a status',
     );
     const answers = [...(await a(part(healthy, 128))), ...(await b(part(faulty, 128)))];

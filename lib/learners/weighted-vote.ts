@@ -18,7 +18,10 @@ export async function fitVote(inputs: ArrayLike<number>[], labels: Uint8Array, r
   const members = inputs[0].length / classCount;
   const evidence = Math.min(rows.length, MOST_EVIDENCE);
   const cases = priors.flatMap((prior, label) => {
-    const own = evenlySpread([...rows.filter((row) => labels[row] === label)], Math.ceil(MOST_ROWS / classCount));
+    const own = evenlySpread(
+      [...rows].filter((row) => labels[row] === label),
+      Math.ceil(MOST_ROWS / classCount),
+    );
     return own.map((row) => ({ input: inputs[row], label, weight: (evidence * prior) / sum(priors) / own.length }));
   });
   const at = (point: Float64Array) => ({

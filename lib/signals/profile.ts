@@ -1,14 +1,18 @@
-// A window in terms that a person can be told: each channel's level, spread, peaks and power by frequency band.
-import { channelsOf, meanOf, spreadOf, type Describe, type Shape } from './signal';
+// A window in terms that a person can be told: each channel's level, spread, peaks, course in time, and power by band.
+import { channelsOf, meanOf, shorten, spreadOf, type Describe, type Shape } from './signal';
 import { binCount, logPower, powerSpectrum, SHORTEST_SPECTRUM } from './spectrum';
 
 export interface Trait {
   channel: number;
-  kind: 'level' | 'spread' | 'peakiness' | 'band';
+  kind: 'level' | 'spread' | 'peakiness' | 'course' | 'band';
+  /** Of a course: the first and the last sample of its part, counted from 1. */
+  part?: [first: number, last: number];
   /** In cycles per sample. */
   band?: [from: number, to: number];
 }
 
+/** The course is the level of each part against the whole. It shows where a machine's cycle goes otherwise. */
+const partCount = (length: number) => (length < SHORTEST_SPECTRUM ? 0 : Math.min(16, length >> 2));
 const MOST_BANDS = 32;
 /** One bin alone varies too much from window to window. */
 const LEAST_BINS = 4;
@@ -24,9 +28,12 @@ function bandEdges(length: number): number[] {
 
 export function traitsOf({ channels, length }: Shape): Trait[] {
   const cycles = bandEdges(length).map((edge) => edge && Math.min(0.5, (edge + 0.5) / (2 * binCount(length))));
+  const edge = (part: number) => Math.floor((part * length) / partCount(length));
+  const parts = Array.from({ length: partCount(length) }, (_, i): Trait['part'] => [edge(i) + 1, edge(i + 1)]);
   const kinds = length > 1 ? (['level', 'spread', 'peakiness'] as const) : (['level'] as const);
   return Array.from({ length: channels }, (_, channel): Trait[] => [
     ...kinds.map((kind) => ({ channel, kind })),
+    ...parts.map((part): Trait => ({ channel, kind: 'course', part })),
     ...cycles.slice(1).map((to, i): Trait => ({ channel, kind: 'band', band: [cycles[i], to] })),
   ]).flat();
 }
@@ -42,7 +49,9 @@ export function profile(shape: Shape): Describe {
         const { deviation, peak } = spreadOf(series);
         const power = spectrumOf(series);
         const bands = edges.slice(1).map((to, i) => logPower(meanOf(power, edges[i], to)));
-        return [meanOf(series), logPower(deviation ** 2), logPower(peak ** 2) - logPower(deviation ** 2), ...bands];
+        const level = meanOf(series);
+        const course = shorten(series, partCount(shape.length)).map((part) => part - level);
+        return [level, logPower(deviation ** 2), logPower(peak ** 2) - logPower(deviation ** 2), ...course, ...bands];
       }),
     );
 }

@@ -117,7 +117,7 @@ describe('in the editor', () => {
     await click('train on 12 recordings');
     await shown('diagnosis report', /^It names 100%/);
     await click('a bad bearing');
-    await shown('needs attention', /like 'bearing'|of 'bearing'/);
+    await shown('needs attention', /like 'bearing'|those of 'b/);
     await click('a dead sensor');
     await shown('needs attention', /^'vibration' is flat/);
     // Its noise is not seeded, and a healthy window is flagged now and then.

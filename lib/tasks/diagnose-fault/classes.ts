@@ -3,8 +3,13 @@ import { listNames, MachiningError } from '../../errors';
 
 const USUAL_HEALTHY = /^(normal|ok|healthy|good|nominal|baseline|no fault|fault free|正常|健康)$/;
 
-/** Names that differ only in case, spaces, hyphens or underscores are one class. */
-export const classKey = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, ' ');
+/** Names that differ only in case, width, separators or a closing full stop are one class. */
+export const classKey = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ')
+    .replace(/\.$/, '');
 
 /** The class of data that has no labels. */
 export const unlabelledClass = (healthy: string[]): string => healthy[0] ?? 'normal';

@@ -66,9 +66,9 @@ export class Explainer {
   /** The trait that weighs most, in words. */
   clue(weights: Weights, sampleRate: number | undefined): string {
     const most = indexOfMost(weights.map(Math.abs));
-    const { channel, kind, band } = this.traits[most];
+    const { channel, kind, band, part } = this.traits[most];
     const { from, to, unit } = this.bandOf(band ?? [0, 0], sampleRate);
-    const what = band ? `power at ${from} to ${to} ${unit}` : kind;
+    const what = band ? `power at ${from} to ${to} ${unit}` : part ? `level in samples ${part.join(' to ')}` : kind;
     return `'${this.names[channel]}' has ${weights[most] > 0 ? 'a higher' : 'a lower'} ${what}`;
   }
 }

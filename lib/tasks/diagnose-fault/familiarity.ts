@@ -24,7 +24,7 @@ const MOST_TRIALS = 1000;
 const LEAST_SHARE = 0.05;
 const LEAST_LEEWAY = 1e-4;
 /** A few odd windows in training may not put the limit beyond this many times the usual worst. */
-const WIDEST_LIMIT = 2;
+const WIDEST_LIMIT = 1.5;
 
 /** The profile less the mean of its nearest examples. */
 function differences(profile: Float32Array, examples: Float32Array[], scale: Float64Array): Float64Array {
@@ -59,7 +59,7 @@ export const limitOf = ({ distances }: ClassMemory, falseAlarmRate: number): num
   Math.max(1, Math.min(thresholdFor(distances, falseAlarmRate), WIDEST_LIMIT * quantile(distances, 0.95)));
 
 function rememberClass(profiles: Matrix, isOwn: (row: number) => boolean, folds: Fold[], floor: Float64Array) {
-  const own = [...range(profiles.rows).filter(isOwn)];
+  const own = [...range(profiles.rows)].filter(isOwn);
   const examplesOf = (rows: number[]) =>
     evenlySpread(rows, clamp(Math.floor(MOST_VALUES / profiles.width), 100, 2000)).map((row) => rowOf(profiles, row));
   const examples = examplesOf(own);
@@ -67,7 +67,7 @@ function rememberClass(profiles: Matrix, isOwn: (row: number) => boolean, folds:
     floor.map((_, trait) => summary(new Float64Array(examples.map((example) => example[trait]))));
   const spread = perTrait(deviation).map((value, trait) => Math.max(value, floor[trait]));
 
-  const seen = folds.map(({ learnsFrom }) => examplesOf([...learnsFrom.filter(isOwn)]));
+  const seen = folds.map(({ learnsFrom }) => examplesOf([...learnsFrom].filter(isOwn)));
   const foldOf = heldOutBy(folds, (fold) => fold);
   const tried = evenlySpread(own, MOST_TRIALS);
   const trial = (scale: Float64Array) => {

@@ -21,18 +21,22 @@ export interface TaughtStack extends Stacked {
   figures: Record<string, unknown>;
 }
 
+const isFlawless = ({ score }: { score: Score }) => score.accuracy === 1;
+
 export async function teachStack(lesson: Lesson, { windows, classes, classCounts }: Prepared): Promise<TaughtStack> {
   const { method } = lesson.settings;
   const names = membersFor(method, lesson.shape);
   const taught: (Taught<Member> & { answers: string[]; score: Score })[] = [];
   for (const [i, name] of names.entries()) {
-    if (method === 'auto' && name !== 'forest' && taught.some(({ score }) => score.accuracy === 1)) break;
+    // The forest is always grown, for its out-of-bag score.
+    if (method === 'auto' && name !== 'forest' && taught.some(isFlawless)) break;
     const progress = stage(lesson.progress, i / names.length, (i + 1) / names.length);
     const member = await teachMember(name, { ...lesson, progress });
     const answers = member.heldOut.map((logits) => classes[indexOfMost(logits)]);
     taught.push({ ...member, answers, score: scoreOf(windows, answers) });
   }
-  const opinions = taught.map(({ heldOut }) => heldOut);
+  const flawless = method === 'auto' ? taught.findIndex(isFlawless) : -1;
+  const opinions = taught.slice(0, flawless + 1 || undefined).map(({ heldOut }) => heldOut);
   const { kept, ...stacked } =
     method === 'auto'
       ? await autoStack(opinions, lesson, classCounts)
