@@ -55,7 +55,7 @@ describe('diagnose-fault training', () => {
   });
 
   it('stops at a flawless cheap member, and keeps a dearer one that sees what the cheap ones cannot', async () => {
-    const easy = await reportOf(recordings({ normal: 6, chatter: 6 }), { window: 256 });
+    const easy = await reportOf(recordings({ normal: 6, bearing: 6 }, { severity: 4 }), { window: 256 });
     assert.deepEqual(
       easy.members.map(({ status }) => status),
       ['kept', 'dropped', 'not tried', 'not tried', 'not tried'],
