@@ -10,7 +10,16 @@ const PYTHON_PREFIX = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache
 function python(job) {
   const interpreter = process.env.PEERS_PYTHON ?? join(PYTHON_PREFIX, 'bin/python');
   if (!existsSync(interpreter)) {
-    const packages = ['python=3.11', 'pyfim', 'pytorch-cpu', 'torchvision=*=cpu*', 'pillow', 'onnx', 'scikit-learn'];
+    const packages = [
+      'python=3.11',
+      'pyfim',
+      'pytorch-cpu',
+      'torchvision=*=cpu*',
+      'pillow',
+      'onnx',
+      'scikit-learn',
+      'scikit-fuzzy',
+    ];
     execFileSync('micromamba', [
       'create',
       '--yes',

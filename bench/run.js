@@ -3,7 +3,17 @@ const { execFileSync } = require('node:child_process');
 const { cpus } = require('node:os');
 const { THREADS } = require('./peers');
 
-const PARTS = ['messages', 'training', 'mining', 'pictures', 'picture-training', 'forest', 'signals', 'memory'];
+const PARTS = [
+  'messages',
+  'training',
+  'mining',
+  'pictures',
+  'picture-training',
+  'forest',
+  'signals',
+  'settings',
+  'memory',
+];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 
 console.log(

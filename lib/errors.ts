@@ -54,3 +54,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export const hasCode = (error: unknown, code: string): boolean =>
   typeof error === 'object' && error !== null && 'code' in error && error.code === code;
+
+/** Does the work, and puts `place` before the message of any failure that the user can act on. */
+export async function within<Result>(place: string, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof MachiningError ? new MachiningError(error.code, `${place}: ${error.message}`) : error;
+  }
+}

@@ -27,7 +27,8 @@ export class SettingsReader {
     private readonly owner = '',
   ) {}
 
-  private given(name: string): unknown {
+  /** Unchecked, for a setting that has several forms. */
+  given(name: string): unknown {
     const value = this.config[name];
     return value === null || (typeof value === 'string' && value.trim() === '') ? undefined : value;
   }

@@ -59,3 +59,22 @@ export const evenlySpread = <Item>(items: Item[], most: number): Item[] =>
 export function indexOfLeast(values: readonly number[]): number {
   return values.reduce((best, value, index) => (value < values[best] ? index : best), 0);
 }
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+// Bowling and others' logistic curve, which is within 0.00014 of the normal distribution.
+const [LINEAR, CUBIC] = [1.5976, 0.07056];
+
+/** The share of a standard normal distribution that lies below `deviate`. */
+export const normalShare = (deviate: number): number => 1 / (1 + Math.exp(-LINEAR * deviate - CUBIC * deviate ** 3));
+
+/** Its inverse, by Cardano's formula. */
+export function normalDeviate(share: number): number {
+  const half = Math.log(share / (1 - share)) / (2 * CUBIC);
+  const root = Math.sqrt(half ** 2 + (LINEAR / (3 * CUBIC)) ** 3);
+  return Math.cbrt(half + root) + Math.cbrt(half - root);
+}

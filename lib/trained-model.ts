@@ -1,5 +1,6 @@
 import type { EngineSource } from './engine/engine';
 import { engineSource, readEngineSettings } from './engine/select-engine';
+import { MachiningError } from './errors';
 import { SettingsReader, type Config } from './settings';
 import { decodeModel, encodeModel, type SavedModel } from './store/model-file';
 import type { TableSource } from './table/read-table';
@@ -49,6 +50,13 @@ export class TrainedModel {
   predict(record: unknown, { reset = false } = {}): Promise<Prediction> {
     if (reset) this.run = this.model.newRun(this.settings);
     return this.run(record);
+  }
+
+  /** A command of the task's own, such as `recommend` or `rank`. */
+  async ask(command: string, payload?: unknown): Promise<Prediction> {
+    const answer = this.model.ask?.(command, payload, this.settings);
+    if (answer) return answer;
+    throw new MachiningError('bad-command', `A ${this.saved.task} model has no command '${command}'.`);
   }
 
   evaluate(source: TableSource): Promise<Record<string, unknown>> {

@@ -62,6 +62,18 @@ const CASES = {
     takesLists: true,
     answerOf: ({ payload, value }) => payload ?? value,
   },
+  'green-score': {
+    config: { inputs: ['temp', 'size'] },
+    data: () => tableCase(linearRows()),
+    input: 'temp',
+    answerOf: ({ payload, value }) => payload ?? value,
+  },
+  'optimize-params': {
+    config: { inputs: ['temp', 'load'], targets: ['size'], command: 'predict' },
+    data: () => tableCase(curved),
+    input: 'temp',
+    answerOf: ({ payload, value, details }) => [payload ?? value, details.interval],
+  },
 };
 
 it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES), TASK_NAMES));
@@ -69,7 +81,7 @@ it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES
 for (const [type, { config, data, input, takesLists, answerOf }] of Object.entries(CASES)) {
   describe(`conformance of ${type}`, () => {
     let flow, report, expected, rows, sameRows, otherRows, record;
-    const ask = async (node) => answerOf(await node({ payload: record, reset: true }));
+    const ask = async (node) => answerOf(await node({ command: 'predict', payload: record, reset: true }));
     const train = async (node, msg) => (await node({ command: 'train', ...msg })).payload;
     const refuses = (promise, code, message = /./) => assert.rejects(promise, { code, message, sent: [] });
 

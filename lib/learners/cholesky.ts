@@ -48,3 +48,26 @@ export function solve(factor: Float64Array, b: Float64Array): Float64Array {
   }
   return b;
 }
+
+/** A⁻¹, as a lower triangle. */
+export function invert(factor: Float64Array, size: number): Float64Array {
+  // The columns of L⁻¹, each of which is zero above the diagonal.
+  const columns = new Float64Array(size * size);
+  for (let j = 0, column = 0; j < size; j++, column += size) {
+    for (let i = j; i < size; i++) {
+      const row = triangle(i);
+      let rest = i === j ? 1 : 0;
+      for (let k = j; k < i; k++) rest -= factor[row + k] * columns[column + k];
+      columns[column + i] = rest / factor[row + i];
+    }
+  }
+  const inverse = new Float64Array(factor.length);
+  for (let i = 0, at = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let total = 0;
+      for (let k = i; k < size; k++) total += columns[i * size + k] * columns[j * size + k];
+      inverse[at++] = total;
+    }
+  }
+  return inverse;
+}

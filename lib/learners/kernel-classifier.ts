@@ -2,6 +2,7 @@
 import { clamp, deviation, indexOfLeast, mean, median, quantile, range, sum } from '../statistics';
 import { fitTemperature, softmax } from '../validation/calibration';
 import { factorise, solve, triangle } from './cholesky';
+import { squaredDistance } from './features';
 
 /** A group counts by its weight, however many features it has. */
 export interface FeatureGroup {
@@ -42,12 +43,6 @@ function standardise({ centre, scale }: Pick<KernelClassifier, 'centre' | 'scale
     }
   }
   return standardised;
-}
-
-function squaredDistance(a: Float32Array, b: Float32Array): number {
-  let total = 0;
-  for (let i = 0; i < a.length; i++) total += (a[i] - b[i]) * (a[i] - b[i]);
-  return total;
 }
 
 const membershipsOf = (classes: KernelClassifier['classes'], kernel: ArrayLike<number>) =>

@@ -44,6 +44,8 @@ export async function minimise(
   start: Float64Array,
   slopeAt: (point: Float64Array) => Slope | Promise<Slope>,
   mostSteps: number,
+  /** It also stops once a step gains less than this. */
+  leastGain = 0,
 ): Promise<{ point: Float64Array; loss: number }> {
   const visit = async (point: Float64Array) => ({ point, ...(await slopeAt(point)) });
   let here = await visit(start);
@@ -63,7 +65,7 @@ export async function minimise(
     if (curvature > 0) bends = [{ moved, turned, curvature }, ...bends].slice(0, MEMORY);
     const gain = here.loss - next.loss;
     here = next;
-    if (gain < SETTLED * here.loss) break;
+    if (gain < Math.max(leastGain, SETTLED * here.loss)) break;
   }
   return here;
 }

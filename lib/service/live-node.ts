@@ -52,6 +52,8 @@ export class LiveNode {
     switch (request.command) {
       case 'predict':
         return request.reset && isAbsent(request.payload) ? [] : station.predict(request, await this.active());
+      case 'recommend':
+        return station.predict(request, await this.active());
       case 'learn':
         await this.catchUp();
         return report({ summary: 'Added to the training set.', learned: await station.learn(request) });

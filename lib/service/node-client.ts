@@ -27,6 +27,7 @@ const QUEUES = {
   records: { most: 10_000, bytes: 4e6 },
   pictures: { most: 100, bytes: 4e6 },
   signals: { most: 10_000, bytes: 4e4 },
+  searches: { most: 10_000, bytes: 4e4 },
 };
 const MAX_JOBS_WAITING = 16;
 
@@ -99,7 +100,7 @@ export class NodeClient {
     const { takes } = this.spec;
     let copy: string | Buffer;
     try {
-      copy = takes === 'records' ? JSON.stringify(request) : serialize(request);
+      copy = takes === 'pictures' || takes === 'signals' ? serialize(request) : JSON.stringify(request);
     } catch (error) {
       throw new MachiningError('bad-record', `The payload is not plain data (${messageOf(error).split('\n')[0]}).`);
     }

@@ -17,8 +17,8 @@ export interface NodeSpec extends Runtime {
   task: string;
   model: string;
   config: Config;
-  /** Pictures and signals are large, so each has a process of its own and never holds up an offset. */
-  takes: 'records' | 'pictures' | 'signals';
+  /** Pictures, signals and searches are slow, so each has a process of its own and never holds up an offset. */
+  takes: 'records' | 'pictures' | 'signals' | 'searches';
 }
 
 export interface Reply {

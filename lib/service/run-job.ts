@@ -18,7 +18,7 @@ export async function runJob(
   const { store } = shared;
   const engine = shared.engine(spec.engine);
   const active = () => shared.active(spec.engine);
-  const givenOrGathered = () => job.data ?? task.gathered(store.folder);
+  const givenOrGathered = () => job.data ?? { ...task.gathered(store.folder), gathered: true };
   const stored = (version: number) => ({ version, seconds: (performance.now() - started) / 1000 });
 
   async function train(): Promise<JobResult> {

@@ -38,8 +38,13 @@ export class LeasedPool {
 const livePool = (serialization: 'json' | 'advanced') =>
   new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization } });
 
-/** JSON halves the round trip of a small message. The others carry arrays and Buffers, which need V8's own format. */
-export const livePools = { records: livePool('json'), pictures: livePool('advanced'), signals: livePool('advanced') };
+/** JSON halves the round trip of a small message. Pictures, signals and jobs carry arrays and Buffers, which need V8's own format. */
+export const livePools = {
+  records: livePool('json'),
+  pictures: livePool('advanced'),
+  signals: livePool('advanced'),
+  searches: livePool('json'),
+};
 export const jobPool = new LeasedPool('job-worker.js', {
   maxWorkers: clamp(availableParallelism() - 1, 2, 4),
   workerTerminateTimeout: 100,

@@ -30,8 +30,13 @@ export class TrainingSet {
     }
   }
 
+  get rows(): Row[] {
+    return [...this.log.newestFirst()].filter((row) => row !== undefined).reverse();
+  }
+
+  /** Refuses an empty set. */
   read(): Row[] {
-    const rows = [...this.log.newestFirst()].filter((row) => row !== undefined).reverse();
+    const { rows } = this;
     if (rows.length > 0) return rows;
     throw new MachiningError(
       'too-little-data',

@@ -1,4 +1,5 @@
 import { listNames, MachiningError } from '../errors';
+import type { Column } from '../table/column';
 import type { Table } from '../table/table';
 
 export interface CategoryInput {
@@ -31,4 +32,18 @@ export function inputNames(table: Table, named: string[], targets: string[], oth
   if (names.length > MAX_INPUTS)
     throw new MachiningError('too-large', `Name up to ${MAX_INPUTS} inputs, not ${names.length}.`);
   return names;
+}
+
+/** A row number or a clock, which may restart now and then. It tells where a row stood, and nothing of the machine. */
+export function isCounter(values: Float64Array): boolean {
+  const step = values[1] - values[0];
+  let even = 0;
+  for (let i = 1; i < values.length; i++) if (Math.abs(values[i] - values[i - 1] - step) < step / 2) even++;
+  return even > 0.9 * values.length;
+}
+
+/** 1, 2, 3 and so on, from any start. */
+export function isRowNumber(column: Column): boolean {
+  const values = column.kind === 'number' ? column.asNumbers() : [];
+  return values.length > 5 && values.every((value, row) => value === values[0] + row);
 }

@@ -7,6 +7,9 @@ const TASKS: Record<string, () => Task> = {
   compensate: () => (require('./compensate/task') as typeof import('./compensate/task')).compensate,
   'inspect-image': () => (require('./inspect-image/task') as typeof import('./inspect-image/task')).inspectImage,
   'diagnose-fault': () => (require('./diagnose-fault/task') as typeof import('./diagnose-fault/task')).diagnoseFault,
+  'green-score': () => (require('./green-score/task') as typeof import('./green-score/task')).greenScore,
+  'optimize-params': () =>
+    (require('./optimize-params/task') as typeof import('./optimize-params/task')).optimizeParams,
 };
 
 export const TASK_NAMES = Object.keys(TASKS);

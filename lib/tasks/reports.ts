@@ -1,4 +1,5 @@
-import type { Reason, Report } from './task';
+import { brief } from '../errors';
+import { ATTENTION, GO, type Output, type Prediction, type Reason, type Report } from './task';
 
 /** `skipped` counts the rows left out, by reason. */
 export function rowCounts(read: number, skipped: Record<string, number>): Report['rows'] {
@@ -15,4 +16,16 @@ export const missingInput = (name: string): Reason => ({ code: 'missing-input', 
 export const unseenCategory = (name: string, value: string): Reason => ({
   code: 'unseen-category',
   message: `'${name}' is '${value}', which training never saw.`,
+});
+
+export const outOfRange = (name: string, value: number, low: number, high: number): Reason => ({
+  code: 'out-of-range',
+  message: `'${name}' is ${brief(value)}, well outside the ${brief(low)} to ${brief(high)} seen in training.`,
+});
+
+/** An answer with any reason to doubt it needs attention. */
+export const answerOf = ({ value, reasons, details }: Prediction, version: number): Output => ({
+  port: reasons.length > 0 ? ATTENTION : GO,
+  payload: value,
+  details: { ...details, version, reasons },
 });

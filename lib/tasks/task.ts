@@ -49,6 +49,8 @@ export interface Request {
 /** Data to learn from or to score. */
 export interface Data {
   source: TableSource;
+  /** Whether it is what `learn` has gathered. */
+  gathered?: boolean;
   /** Rows that a filter took out of `source`, each with the place that it had. */
   removed?: { index: number; row: Row }[];
 }
@@ -73,6 +75,8 @@ export interface Model<Settings = unknown> {
   /** Starts a run, and returns the function that answers its records in turn. */
   newRun(settings: Settings): (record: unknown) => Promise<Prediction>;
   evaluate(data: Data, settings: Settings): Promise<Record<string, unknown>>;
+  /** Answers a command of this task's own, or gives undefined for one that it does not have. */
+  ask?(command: string, payload: unknown, settings: Settings): Promise<Prediction> | undefined;
   /** The model's network, if it has one. */
   toOnnx?(): { bytes: Uint8Array; inputs: string[]; outputs: string[] } | undefined;
   dispose(): Promise<void>;
@@ -96,13 +100,14 @@ export interface StationPlace {
 
 /** One deployed node: what it remembers from message to message, and how it answers. */
 export interface Station<M = Model> {
+  /** Also answers `recommend`. */
   predict(request: Request, active: ActiveModel<M>): Promise<Output[]>;
   /** Adds a labelled record to the model's training set, and gives what was added. */
   learn(request: Request): object | Promise<object>;
   /** Drops buffered history. */
   reset?(request: Request): void;
   /** A command of this task's own. */
-  command?(request: Request): Output[];
+  command?(request: Request): Output[] | Promise<Output[]>;
   /** Takes note of a model that has become active. */
   adopt?(active: ActiveModel<M>): Promise<void>;
   describe?(): Record<string, unknown>;

@@ -13,4 +13,4 @@ const samples: Handler = (client, { payload, reset, timestamp, topic, label }, c
   });
 
 export = (RED: NodeAPI): void =>
-  registerTaskNode(RED, 'diagnose-fault', { predict: samples, learn: samples }, 'signals');
+  registerTaskNode(RED, 'diagnose-fault', { predict: samples, learn: samples }, { takes: 'signals' });

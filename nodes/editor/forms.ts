@@ -29,9 +29,21 @@ window.machiningForms ??= (() => {
   const splitNames = (text: string) =>
     (text.match(/\s*"[^"]*"|[^,，]+/g) ?? []).map((name) => name.trim().replace(/^"(.*)"$/, '$1')).filter(Boolean);
 
+  /** A flow written by hand may give goals and ranges by name, as a message does. */
+  function asRows(given: unknown): unknown[] {
+    if (Array.isArray(given)) return given;
+    return Object.entries(given ?? {}).map(([name, each]: [string, unknown]) =>
+      typeof each === 'string'
+        ? { name, aim: each.replace('ize', 'ise') }
+        : Array.isArray(each)
+          ? { name, values: each }
+          : { name, ...(each as object) },
+    );
+  }
+
   function isValid(field: Field, value: unknown): boolean {
     if (field.kind === 'rows' || field.kind === 'names') {
-      const list = (typeof value === 'string' ? splitNames(value) : (value ?? [])) as Record<string, unknown>[];
+      const list = (typeof value === 'string' ? splitNames(value) : asRows(value)) as Record<string, unknown>[];
       const rowsFit = list.every((row) => (field.columns ?? []).every((column) => isValid(column, row[column.name])));
       return rowsFit && (!field.required || list.length > 0);
     }
@@ -95,7 +107,7 @@ window.machiningForms ??= (() => {
         }
       },
     });
-    list.editableList('addItems', rows ?? []);
+    list.editableList('addItems', asRows(rows));
   }
 
   function readRows(list: JQuery): object[] {
@@ -184,6 +196,7 @@ window.machiningForms ??= (() => {
     commands: string[],
     sections: Section[],
     takes: 'tables' | 'pictures' = 'tables',
+    usualCommand = 'predict',
   ): object {
     RED.events.on('nodes:add', (node) => node.type === type && rescueInputs(node));
     const everyCommand = [
@@ -200,7 +213,9 @@ window.machiningForms ??= (() => {
       'import',
     ];
     const words = takes === 'tables' ? 'command' : 'pictureCommand';
-    const first = { fields: [text('name'), choice('command', everyCommand, { words }), text('model')] };
+    const first = {
+      fields: [text('name'), choice('command', everyCommand, { words, value: usualCommand }), text('model')],
+    };
     const tables = [
       names('categories'),
       names('missingValues'),

@@ -45,5 +45,5 @@ export = (RED: NodeAPI): void =>
     RED,
     'inspect-image',
     { predict: onePicture, learn: onePicture, train: manyPictures, evaluate: manyPictures },
-    'pictures',
+    { takes: 'pictures' },
   );

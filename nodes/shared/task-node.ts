@@ -72,7 +72,7 @@ export function registerTaskNode(
   RED: NodeAPI,
   task: string,
   ownCommands: Record<string, Handler>,
-  takes: NodeSpec['takes'] = 'records',
+  { takes = 'records', usualCommand = 'predict' }: { takes?: NodeSpec['takes']; usualCommand?: string } = {},
 ): void {
   const commands = new Map(Object.entries({ ...COMMON_COMMANDS, ...ownCommands }));
 
@@ -127,7 +127,7 @@ export function registerTaskNode(
     void start();
 
     this.on('input', (msg: Message, send, done) => {
-      const command = msg.command || definition.command || 'predict';
+      const command = msg.command || definition.command || usualCommand;
       delete msg.command;
       const carryOut = () => {
         const handler = typeof command === 'string' && commands.get(command);

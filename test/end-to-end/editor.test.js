@@ -24,6 +24,17 @@ const handWritten = {
   meaning: 'error',
 };
 
+const wishes = {
+  id: 'wishes',
+  type: 'optimize-params',
+  z: examples[0].id,
+  x: 400,
+  y: 420,
+  goals: { Ra: { max: 0.8 }, rate: 'maximise' },
+  ranges: { tool: ['A', 'B'] },
+  fixed: { depth: 1 },
+};
+
 describe('in the editor', () => {
   const problems = [];
   let nodeRed, browser, page;
@@ -34,7 +45,7 @@ describe('in the editor', () => {
       console.log('    NOT TESTED: there is no chromium on PATH, and CHROMIUM names none.');
       this.skip();
     }
-    nodeRed = await startNodeRed({ userDir: freshFolder(), flows: [...examples, handWritten] });
+    nodeRed = await startNodeRed({ userDir: freshFolder(), flows: [...examples, handWritten, wishes] });
     browser = await chromium.launch({ executablePath });
     page = await browser.newPage();
     page.on('pageerror', (error) => problems.push(error.message));
@@ -125,6 +136,32 @@ describe('in the editor', () => {
     await shown('healthy', /^normal/);
   });
 
+  it('the optimising example finds settings, and says when there are none', async () => {
+    await click('train on the trials');
+    await shown('trial report', /^Typical error/);
+    await click('fastest with Ra under 0.8');
+    await shown('best settings', /^speed 2[4-8]0, feed 0\.1/);
+    await click('Ra under 0.1');
+    await shown('no answer', /^No allowed settings/);
+  });
+
+  it('the green example picks the greenest recommendation', async () => {
+    await click('train both');
+    await Promise.all([shown('green report', /^Of 27 processes/), shown('turning report', /^Typical error/)]);
+    await click('pick the greenest');
+    await shown('greenest', /^(excellent|good) \d\d: {"speed"/);
+  });
+
+  it('the optimising form keeps the goals of a flow written by hand', async () => {
+    await edit('wishes');
+    const { goals, ranges, fixed, command } = await saved('wishes');
+    assert.deepEqual(goals, [
+      { name: 'Ra', max: '0.8' },
+      { name: 'rate', aim: 'maximise' },
+    ]);
+    assert.deepEqual([ranges, fixed, command], [[{ name: 'tool', values: 'A,B' }], { depth: 1 }, 'recommend']);
+  });
+
   it('the yield example raises an alarm and recovers', async () => {
     await click('30 parts, half rejected');
     await shown('alarm', /^\d+ of \d+ rejected/);
@@ -154,7 +191,7 @@ describe('in the editor', () => {
     const { id, registers } = examples.find(({ type }) => type === 'plc-registers');
     await edit(id);
     assert.deepEqual((await saved(id)).registers, [{ ...registers[0], scale: '0.1' }, registers[1]]);
-    for (const other of ['apriori-filter', 'diagnose-fault', 'yield-watch'])
+    for (const other of ['apriori-filter', 'diagnose-fault', 'green-score', 'yield-watch'])
       await edit(examples.find(({ type }) => type === other).id);
   });
 

@@ -1,6 +1,6 @@
 // The reasons not to trust a live record.
 import { brief } from '../../errors';
-import { missingInput, unseenCategory } from '../reports';
+import { missingInput, outOfRange, unseenCategory } from '../reports';
 import type { Reason } from '../task';
 import type { Reading } from './feature-layout';
 import { isInRange, type Inputs } from './inputs';
@@ -28,8 +28,7 @@ export function valueDoubts({ numbers, categories }: Inputs, reading: Reading): 
     const { name, low, high } = input;
     const value = reading.numbers[i];
     if (isInRange(input, value)) return;
-    const message = `'${name}' is ${brief(value)}, well outside the ${brief(low)} to ${brief(high)} seen in training.`;
-    reasons.push(Number.isNaN(value) ? missingInput(name) : { code: 'out-of-range', message });
+    reasons.push(Number.isNaN(value) ? missingInput(name) : outOfRange(name, value, low, high));
   });
   categories.forEach(({ name, levels }, i) => {
     const value = reading.categories[i];

@@ -1,7 +1,7 @@
 // Which column of a table plays which part.
 import { listNames, MachiningError } from '../../errors';
 import type { Table } from '../../table/table';
-import { inputNames } from '../input-columns';
+import { inputNames, isCounter } from '../input-columns';
 import type { DiagnoseSettings } from './settings';
 
 export interface Roles {
@@ -37,14 +37,6 @@ export function findRoles(
     group: group ?? guess(trained?.group, USUAL_GROUPS),
     time: time ?? guess(trained?.time, USUAL_TIMES),
   };
-}
-
-/** A row number or a clock, which may restart now and then. It tells where a row stood, and nothing of the machine. */
-function isCounter(values: Float64Array): boolean {
-  const step = values[1] - values[0];
-  let even = 0;
-  for (let i = 1; i < values.length; i++) if (Math.abs(values[i] - values[i - 1] - step) < step / 2) even++;
-  return even > 0.9 * values.length;
 }
 
 /** Unless inputs are named, text is left out: beside signals it is mostly a note that gives the answer away. */

@@ -1,12 +1,12 @@
 // How well answers agree with known classes, for a training's report and for `evaluate`.
 import { percent } from '../../errors';
-import { deviation, mean, sum } from '../../statistics';
+import { deviation, groupBy, mean, sum } from '../../statistics';
 import {
   classificationScore,
   classifiesClearly,
   type ClassificationScore,
 } from '../../validation/classification-metrics';
-import { byClass, groupBy, samplesIn, type Window } from './windows';
+import { byClass, samplesIn, type Window } from './windows';
 
 export interface Score extends ClassificationScore {
   /** The mean over classes. */

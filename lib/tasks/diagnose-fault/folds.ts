@@ -1,7 +1,7 @@
 // Splits windows for validation, with no sample on both sides.
 import { listNames } from '../../errors';
-import { range } from '../../statistics';
-import { byClass, groupBy, splitsByRun, type Window } from './windows';
+import { groupBy, range } from '../../statistics';
+import { byClass, splitsByRun, type Window } from './windows';
 
 export interface Fold {
   heldOut: Int32Array;

@@ -1,7 +1,7 @@
 // Reads a long table, or a folder of recordings for each class, into unbroken stretches of one class each.
 import { statSync } from 'node:fs';
 import { filesByClass } from '../../class-folders';
-import { MachiningError, messageOf } from '../../errors';
+import { MachiningError, within } from '../../errors';
 import { pick, range, sum } from '../../statistics';
 import { isRecord } from '../../table/cells';
 import type { Column } from '../../table/column';
@@ -163,13 +163,7 @@ export async function readRecordings(
   if (!isFolder(source)) collector.add(await readTable(source, settings.table));
   for (const file of isFolder(source) ? filesByClass(source.filename) : []) {
     if (NOTES.test(file.name)) continue;
-    try {
-      collector.add(await readTable(file, settings.table), file);
-    } catch (error) {
-      throw error instanceof MachiningError
-        ? new MachiningError(error.code, `${file.name}: ${messageOf(error)}`)
-        : error;
-    }
+    await within(file.name, async () => collector.add(await readTable(file, settings.table), file));
   }
   return collector.finish();
 }

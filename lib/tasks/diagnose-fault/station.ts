@@ -1,6 +1,7 @@
 import { TrainingSet } from '../../store/training-set';
 import { isAbsent } from '../../table/cells';
-import { ATTENTION, GO, type ActiveModel, type Output, type Request, type Station, type StationPlace } from '../task';
+import { answerOf } from '../reports';
+import type { ActiveModel, Output, Request, Station, StationPlace } from '../task';
 import { LABEL_FIELD } from './columns';
 import { Gatherer } from './gatherer';
 import type { DiagnosisModel } from './model';
@@ -39,11 +40,7 @@ export class DiagnosisStation implements Station<DiagnosisModel> {
     const watch = entryOf(this.watches, request.topic, () => model.newWatch(this.settings));
     const answers = await watch.take(request.payload, request, request.reset);
     this.collecting = watch.stream.collecting;
-    return answers.map(({ value, reasons, details }) => ({
-      port: reasons.length > 0 ? ATTENTION : GO,
-      payload: value,
-      details: { ...details, version, reasons },
-    }));
+    return answers.map((answer) => answerOf(answer, version));
   }
 
   learn(request: Request): { label: unknown; samples: number } {

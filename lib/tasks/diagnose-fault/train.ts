@@ -2,7 +2,7 @@ import { listNames, percent } from '../../errors';
 import { rowOf } from '../../learners/features';
 import { profile } from '../../signals/profile';
 import { channelsOf, spreadOf } from '../../signals/signal';
-import { indexOfMost, mean } from '../../statistics';
+import { groupBy, indexOfMost, mean } from '../../statistics';
 import { stage } from '../progress';
 import type { Data, Report, TrainingContext } from '../task';
 import { checkHealthy, isHealthy } from './classes';
@@ -15,7 +15,7 @@ import type { DiagnoseSettings } from './settings';
 import type { DiagnoseState } from './state';
 import { teachStack, type TaughtStack } from './teach-stack';
 import { noHealthyClass, verdictOf, type Judging } from './verdict';
-import { groupBy, samplesIn } from './windows';
+import { samplesIn } from './windows';
 
 /** To learn from one class, counted back to back. */
 const LEAST_HEALTHY_WINDOWS = 20;

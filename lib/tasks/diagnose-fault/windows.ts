@@ -1,7 +1,7 @@
 // Cuts recordings into windows, and chooses those to learn from.
 import { listNames, MachiningError } from '../../errors';
 import type { Shape } from '../../signals/signal';
-import { clamp, deviation, evenlySpread, mean, median, sum } from '../../statistics';
+import { clamp, deviation, evenlySpread, groupBy, mean, median, sum } from '../../statistics';
 import { isGap, type Series } from './channels';
 import type { Recordings } from './recordings';
 
@@ -19,12 +19,6 @@ export const LEAST_WINDOWS = 5;
 const MOST_CLASSES = 100;
 /** Bounds the memory of a training, in features of one member. */
 const MOST_FEATURES = 48e6;
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 export const byClass = <Item extends { label: string }>(items: Item[]) => groupBy(items, ({ label }) => label);
 
