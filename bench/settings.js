@@ -14,16 +14,17 @@ const { python } = require('./peers');
 
 const goals = { y: 'minimise' };
 
+async function solve(rows) {
+  const model = await TrainedModel.train('optimize-params', rows, { targets: ['y'] });
+  return (await model.ask('recommend', { goals })).value[0].settings;
+}
+
 async function optimise(size, count) {
   const valleys = Array.from({ length: 9 }, (_, seed) => valley(size, 100 + seed));
   const tables = valleys.map(({ trials }) => trials(count));
   const [times, answers] = [[], []];
   for (const rows of tables) {
-    const solve = async () => {
-      const model = await TrainedModel.train('optimize-params', rows, { targets: ['y'] });
-      answers.push((await model.ask('recommend', { goals })).value[0].settings);
-    };
-    times.push(await time(solve));
+    times.push(await time(async () => answers.push(await solve(rows))));
   }
   const { names } = valleys[0];
   const problems = tables.map((rows) => ({
@@ -77,6 +78,7 @@ async function messages() {
 }
 
 module.exports = async () => {
+  for (let seed = 0; seed < 30; seed++) await solve(valley(4, seed).trials(25));
   await optimise(3, 20);
   await optimise(5, 50);
   await optimise(12, 100);

@@ -148,6 +148,11 @@ describe('optimize-params', () => {
     assert.match(answers[0].details.reasons[0].message, /No allowed settings meet the goals. The nearest miss has '/);
   });
 
+  it('holds settings that would only just keep a limit', async () => {
+    const [{ predicted }] = (await ask({ goals: { Ra: 'minimise' } })).payload;
+    assert.deepEqual(reasonCodes(await ask({ goals: { Ra: { max: 1.005 * predicted.Ra } } })), ['marginal']);
+  });
+
   it('keeps every range, step, list and limit on output 1', async () => {
     const share = fc.double({ min: 0, max: 1, noNaN: true });
     const property = fc.asyncProperty(
@@ -160,11 +165,11 @@ describe('optimize-params', () => {
         const limit = 0.3 + 2 * c;
         const ranges = { speed: { min, max }, feed: { min: 0.06, step }, depth: [0.8, '1.5'] };
         const { port, payload } = await ask({ goals: { feed: 'maximise', Ra: { max: limit } }, ranges });
-        for (const { settings, predicted } of payload) {
+        for (const { settings, predicted, chance } of payload) {
           const steps = (settings.feed - 0.06) / step;
           assert.ok(settings.speed >= min && settings.speed <= max && [0.8, 1.5].includes(settings.depth));
           assert.ok(Math.abs(steps - Math.round(steps)) < 1e-9 && settings.feed <= 0.3);
-          assert.equal(port, predicted.Ra <= limit ? 1 : 2);
+          assert.equal(port, predicted.Ra <= limit && chance > 0.7999 ? 1 : 2);
         }
       },
     );

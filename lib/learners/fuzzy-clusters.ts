@@ -1,6 +1,6 @@
 // Kernel fuzzy c-means with a Gaussian kernel, whose centres stay in the space of the rows.
 import type { Random } from '../random';
-import { rowOf, squaredDistance, type Features } from './features';
+import { featuresOfRows, rowOf, squaredDistance, type Features } from './features';
 
 export interface FuzzyClusters {
   centres: Float64Array[];
@@ -16,60 +16,82 @@ export interface Clustering extends FuzzyClusters {
   iterations: number;
 }
 
-const [TOLERANCE, MOST_ITERATIONS] = [1e-6, 100];
+const MOST_ITERATIONS = 100;
 
-/** Fills in one row's memberships, and its distance 1 - K from each centre. */
-function share(clusters: FuzzyClusters, values: Float64Array, start: number, shares: Float64Array, gaps: Float64Array) {
-  const { centres, width, fuzziness } = clusters;
-  let nearest = Infinity;
-  for (let c = 0; c < centres.length; c++) {
-    const centre = centres[c];
-    let squares = 0;
-    for (let i = 0; i < centre.length; i++)
-      squares += (values[start + i] - centre[i]) * (values[start + i] - centre[i]);
-    gaps[c] = 1 - Math.exp(-squares / width) + 1e-300;
-    if (gaps[c] < nearest) nearest = gaps[c];
+/** One row's distances 1 - K from the centres, which lie end to end, and its memberships. */
+class Sharer {
+  readonly shares: Float64Array;
+  readonly gaps: Float64Array;
+  readonly centres: Float64Array;
+  private readonly size: number;
+
+  constructor(private readonly clusters: FuzzyClusters) {
+    ({ values: this.centres, width: this.size } = featuresOfRows(clusters.centres));
+    this.shares = new Float64Array(clusters.centres.length);
+    this.gaps = this.shares.slice();
   }
-  let total = 0;
-  for (let c = 0; c < centres.length; c++) {
-    // Ratios to the nearest are at most 1, so no power of them overflows.
-    const ratio = nearest / gaps[c];
-    total += shares[c] = fuzziness === 2 ? ratio : ratio ** (1 / (fuzziness - 1));
+
+  look(values: Float64Array, start: number): void {
+    const { centres, size, shares, gaps } = this;
+    const { width, fuzziness } = this.clusters;
+    let nearest = Infinity;
+    for (let c = 0, at = 0; c < gaps.length; c++) {
+      let squares = 0;
+      for (let i = start; i < start + size; i++, at++) {
+        const offset = values[i] - centres[at];
+        squares += offset * offset;
+      }
+      gaps[c] = 1 - Math.exp(-squares / width) + 1e-300;
+      nearest = Math.min(nearest, gaps[c]);
+    }
+    let total = 0;
+    for (let c = 0; c < gaps.length; c++) {
+      // Ratios to the nearest are at most 1, so no power of them overflows.
+      const ratio = nearest / gaps[c];
+      total += shares[c] = fuzziness === 2 ? ratio : ratio ** (1 / (fuzziness - 1));
+    }
+    for (let c = 0; c < gaps.length; c++) shares[c] /= total;
   }
-  for (let c = 0; c < centres.length; c++) shares[c] /= total;
 }
 
 export function membershipsOf(clusters: FuzzyClusters, row: Float64Array): Float64Array {
-  const shares = new Float64Array(clusters.centres.length);
-  share(clusters, row, 0, shares, shares.slice());
-  return shares;
+  const sharer = new Sharer(clusters);
+  sharer.look(row, 0);
+  return sharer.shares;
 }
 
-/** Moves the centres until they settle. */
-export function settle(start: FuzzyClusters, { values, rows, width: size }: Features): Clustering {
-  const { width, fuzziness } = start;
-  let { centres } = start;
-  const [shares, gaps, totals] = [0, 1, 2].map(() => new Float64Array(centres.length));
-  for (let iterations = 1; ; iterations++) {
-    const clusters = { centres, width, fuzziness };
-    const sums = centres.map(() => new Float64Array(size));
-    let objective = 0;
-    totals.fill(0);
-    for (let row = 0, at = 0; row < rows; row++, at += size) {
-      share(clusters, values, at, shares, gaps);
-      for (let c = 0; c < sums.length; c++) {
-        const power = fuzziness === 2 ? shares[c] * shares[c] : shares[c] ** fuzziness;
-        const weight = power * (1 - gaps[c]);
-        const own = sums[c];
-        objective += 2 * power * gaps[c];
-        totals[c] += weight;
-        for (let i = 0; i < size; i++) own[i] += weight * values[at + i];
-      }
+/** The centres that the present memberships call for. */
+function iterate(clusters: FuzzyClusters, { values, rows, width: size }: Features) {
+  const { fuzziness, centres } = clusters;
+  const sharer = new Sharer(clusters);
+  const { shares, gaps } = sharer;
+  const sums = new Float64Array(centres.length * size);
+  const totals = new Float64Array(centres.length);
+  let objective = 0;
+  for (let start = 0; start < rows * size; start += size) {
+    sharer.look(values, start);
+    for (let c = 0, at = 0; c < totals.length; c++) {
+      const power = fuzziness === 2 ? shares[c] * shares[c] : shares[c] ** fuzziness;
+      const weight = power * (1 - gaps[c]);
+      objective += 2 * power * gaps[c];
+      totals[c] += weight;
+      for (let i = start; i < start + size; i++, at++) sums[at] += weight * values[i];
     }
-    const before = centres;
-    centres = sums.map((own, c) => (totals[c] > 0 ? own.map((total) => total / totals[c]) : before[c]));
-    const settled = centres.every((centre, c) => squaredDistance(centre, before[c]) < TOLERANCE ** 2);
-    if (settled || iterations === MOST_ITERATIONS) return { centres, width, fuzziness, objective, iterations };
+  }
+  return {
+    objective,
+    centres: centres.map((old, c) => (totals[c] > 0 ? old.map((_, i) => sums[c * size + i] / totals[c]) : old)),
+  };
+}
+
+/** Moves the centres until none moves by more than `tolerance`. */
+export function settle(start: FuzzyClusters, features: Features, tolerance: number): Clustering {
+  let clusters = start;
+  for (let iterations = 1; ; iterations++) {
+    const { centres, objective } = iterate(clusters, features);
+    const settled = centres.every((centre, c) => squaredDistance(centre, clusters.centres[c]) < tolerance ** 2);
+    clusters = { ...clusters, centres };
+    if (settled || iterations === MOST_ITERATIONS) return { ...clusters, objective, iterations };
   }
 }
 

@@ -29,6 +29,8 @@ export interface GaussianProcess extends Kernel {
 const MOST_POINTS = 150;
 const LEAST_NOISE = 1e-6;
 const MOST_STEPS = 30;
+/** In the log likelihood. */
+const LEAST_GAIN = 0.05;
 
 /** Beyond what a fit can take, neighbouring points are merged into their mean. */
 export function observe(points: Float64Array[], values: Float64Array): Observations {
@@ -86,8 +88,8 @@ const priorsFor = (scales: number) => [
   ...Array.from({ length: scales }, () => ({ centre: -Math.log(scales), spread: 2.5 })),
 ];
 
-/** The likeliest kernel. Coordinates with the same `scaleOf` share a length scale, as a category's levels do. */
-export async function fitKernel(observations: Observations, scaleOf: number[]): Promise<Kernel> {
+/** The likeliest kernel. Coordinates with the same `scaleOf` share a length scale, as a category's levels do. The search starts from `near`, if that is given. */
+export async function fitKernel(observations: Observations, scaleOf: number[], near?: Kernel): Promise<Kernel> {
   const { points, values, counts } = observations;
   const size = points.length;
   const priors = priorsFor(Math.max(...scaleOf) + 1);
@@ -123,6 +125,7 @@ export async function fitKernel(observations: Observations, scaleOf: number[]): 
     return { loss, gradient };
   }
 
-  const start = Float64Array.from(priors, ({ centre }) => centre);
-  return kernelAt((await minimise(start, slopeAt, MOST_STEPS, 0.02)).point);
+  const guess = near && [near.signal, near.noise, ...priors.slice(2).map((_, i) => near.relevance[scaleOf.indexOf(i)])];
+  const start = new Float64Array(guess?.map(Math.log) ?? priors.map(({ centre }) => centre));
+  return kernelAt((await minimise(start, slopeAt, MOST_STEPS, LEAST_GAIN)).point);
 }

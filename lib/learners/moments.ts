@@ -17,11 +17,11 @@ export class Moments {
     return this.xx[this.xx.length - 1];
   }
 
-  plus(other: Moments): Moments {
+  plus(other: Moments, factor = 1): Moments {
     const total = new Moments(this.size);
-    total.xx = this.xx.map((value, i) => value + other.xx[i]);
-    total.xy = this.xy.map((value, i) => value + other.xy[i]);
-    total.yy = this.yy + other.yy;
+    for (let i = 0; i < total.xx.length; i++) total.xx[i] = this.xx[i] + factor * other.xx[i];
+    for (let i = 0; i < total.xy.length; i++) total.xy[i] = this.xy[i] + factor * other.xy[i];
+    total.yy = this.yy + factor * other.yy;
     return total;
   }
 }

@@ -63,7 +63,8 @@ export class Ridge {
     private readonly fitting: Moments[],
     private readonly judging: Moments[],
   ) {
-    this.withoutFold = fitting.map((_, fold) => total(fitting.toSpliced(fold, 1)));
+    const whole = total(fitting);
+    this.withoutFold = fitting.map((fold) => whole.plus(fold, -1));
   }
 
   static plain(moments: FoldMoments, target: Float64Array): Ridge {

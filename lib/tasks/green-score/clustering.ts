@@ -6,6 +6,7 @@ import { indexOfLeast, mean, range } from '../../statistics';
 import { GRADES } from './grader';
 
 const PAPER_WIDTH = 180;
+const [TOLERANCE, ROUGH_TOLERANCE] = [1e-6, 1e-3];
 const RESTARTS = 10;
 /** Restarts are tried on a sample, and only the best goes on to all rows. */
 const SAMPLE_ROWS = 1000;
@@ -21,7 +22,7 @@ export function sampleOf(features: Features, random: Random): Float64Array[] {
 }
 
 export const clusterAsPaper = (features: Features, fuzziness: number, random: Random): Clustering =>
-  settle({ centres: drawCentres(features, GRADES.length, random), width: PAPER_WIDTH, fuzziness }, features);
+  settle({ centres: drawCentres(features, GRADES.length, random), width: PAPER_WIDTH, fuzziness }, features, TOLERANCE);
 
 export function clusterSoundly(features: Features, fuzziness: number, random: Random): Clustering {
   const sample = featuresOfRows(sampleOf(features, random));
@@ -30,10 +31,10 @@ export function clusterSoundly(features: Features, fuzziness: number, random: Ra
   const width =
     4 * Math.max(...Array.from(range(sample.rows), (row) => squaredDistance(rowOf(sample, row), middle))) || 1;
   const tries = Array.from({ length: RESTARTS }, () =>
-    settle({ centres: drawCentres(sample, GRADES.length, random), width, fuzziness }, sample),
+    settle({ centres: drawCentres(sample, GRADES.length, random), width, fuzziness }, sample, ROUGH_TOLERANCE),
   );
   const best = tries[indexOfLeast(tries.map(({ objective }) => objective))];
-  return sample.rows < features.rows ? settle(best, features) : best;
+  return settle(best, features, TOLERANCE);
 }
 
 /** Whether rows thin out on the way from one centre to the other. */

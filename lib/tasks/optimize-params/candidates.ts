@@ -7,7 +7,7 @@ import { bestPenalty, Ridge } from '../../learners/ridge';
 import { newNetwork, trainWithDecay, trainWithMomentum } from '../../learners/sigmoid-network';
 import { binFeatures } from '../../learners/trees';
 import { seededRandom } from '../../random';
-import { clamp, evenlySpread, pick, range } from '../../statistics';
+import { clamp, evenlySpread, pick, range, sum } from '../../statistics';
 import type { ScaledProblem } from './problem';
 import { isCategory, type Space } from './space';
 import { centred, heightAt, termAt, type Surface, type Term } from './surfaces';
@@ -22,6 +22,7 @@ export interface Candidate {
 const MOST_TERMS = 150;
 /** Among so few cases, a kernel that was chosen on all of them would flatter the held-out ones. */
 const FEW_CASES = 30;
+const [FIRST_FOLDS, FAR_BEHIND] = [3, 1.3];
 const MOST_NETWORK_ROWS = 1000;
 const PAPER_TRAINING = { rate: 0.05, epochs: 1000, goal: 0.005 };
 
@@ -73,41 +74,62 @@ export async function fitProcess(problem: ScaledProblem): Promise<Candidate> {
       pick(target, rows),
     ),
   );
-  const shared = points.length > FEW_CASES ? await fitKernel(seen[seen.length - 1], space.factorOf) : undefined;
+  const overall = await fitKernel(seen[seen.length - 1], space.factorOf);
   const fits: Surface[] = [];
-  for (const observations of seen) {
-    fits.push({
-      name: 'gaussian-process',
-      process: condition(shared ?? (await fitKernel(observations, space.factorOf)), observations),
-    });
+  for (const [i, observations] of seen.entries()) {
+    const isRefitted = points.length <= FEW_CASES && i < seen.length - 1;
+    const kernel = isRefitted ? await fitKernel(observations, space.factorOf, overall) : overall;
+    fits.push({ name: 'gaussian-process', process: condition(kernel, observations) });
   }
   return candidateOf(problem, fits);
 }
 
-export function fitForest(problem: ScaledProblem, seed: number): Candidate {
-  const { features, target, rowSets } = problem;
+/** Fits the surface to some rows. A fit for a fold is only a trial, and may be rougher. */
+export type Fitter = (rows: Int32Array, isTrial: boolean) => Surface | Promise<Surface>;
+
+export function forestFitter({ features, target }: ScaledProblem, seed: number): Fitter {
   const binned = binFeatures(features, range(features.width), FOREST_BINS);
   const random = seededRandom(seed);
   const options = { rowsPerTree: 3000, leastLeaf: clamp(Math.round(Math.sqrt(features.rows) / 6), 1, 10) };
-  const fits = rowSets.map((rows, i): Surface => {
-    const trees = i < rowSets.length - 1 ? 16 : 64;
-    return { name: 'forest', forest: growForest(binned, target, rows, { ...options, trees }, random) };
+  return (rows, isTrial) => ({
+    name: 'forest',
+    forest: growForest(binned, target, rows, { ...options, trees: isTrial ? 16 : 64 }, random),
   });
-  return candidateOf(problem, fits);
 }
 
 /** The paper trains it with momentum. `auto` takes L-BFGS and weight decay, which suit few noisy trials better. */
-export async function fitNetwork(problem: ScaledProblem, seed: number, isPaper: boolean): Promise<Candidate> {
-  const { points, target, rowSets, space } = problem;
+export function networkFitter({ points, target, space }: ScaledProblem, seed: number, isPaper: boolean): Fitter {
   const features = featuresOfRows(points.map(centred));
   const start = newNetwork(space.width, clamp(space.factors.length + 2, 4, 10), false, seededRandom(seed));
-  const fits: Surface[] = [];
-  for (const all of rowSets) {
-    const examples = { features, target, rows: Int32Array.from(evenlySpread([...all], MOST_NETWORK_ROWS)) };
+  return async (rows) => {
+    const examples = { features, target, rows: new Int32Array(evenlySpread([...rows], MOST_NETWORK_ROWS)) };
     const network = isPaper
       ? trainWithMomentum(start, examples, PAPER_TRAINING).network
       : await trainWithDecay(start, examples, 0.02, 50);
-    fits.push({ name: 'network', network });
-  }
+    return { name: 'network', network };
+  };
+}
+
+export async function crossValidate(problem: ScaledProblem, fit: Fitter, started: Surface[] = []): Promise<Candidate> {
+  const { rowSets } = problem;
+  const fits = [...started];
+  while (fits.length < rowSets.length) fits.push(await fit(rowSets[fits.length], fits.length < rowSets.length - 1));
   return candidateOf(problem, fits);
+}
+
+/** Gives up on a surface that is far behind the best of its rivals on the first folds, as it would get no share. */
+export async function challenge(
+  problem: ScaledProblem,
+  fit: Fitter,
+  rivals: Candidate[],
+): Promise<Candidate | undefined> {
+  const { points, target, folds, rowSets } = problem;
+  const started: Surface[] = [];
+  for (const rows of rowSets.slice(0, Math.min(FIRST_FOLDS, rowSets.length - 1))) started.push(await fit(rows, true));
+  const tried = [...range(points.length)].filter((row) => folds.ofRow[row] < started.length);
+  const errorOf = (guess: (row: number) => number) =>
+    Math.sqrt(sum(tried.map((row) => (guess(row) - target[row]) ** 2)));
+  const own = errorOf((row) => heightAt(started[folds.ofRow[row]], points[row]));
+  const best = Math.min(...rivals.map(({ heldOut }) => errorOf((row) => heldOut[row])));
+  return own > FAR_BEHIND * best ? undefined : crossValidate(problem, fit, started);
 }

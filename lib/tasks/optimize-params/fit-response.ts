@@ -3,7 +3,7 @@ import { blendShares, mixOf } from '../../learners/blend';
 import { deviation, sum } from '../../statistics';
 import { clearlyBetter, meanOfSeen } from '../../validation/learnable';
 import { conformalMargin, regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
-import { fitForest, fitNetwork, fitProcess, fitQuadratic } from './candidates';
+import { challenge, crossValidate, fitProcess, fitQuadratic, forestFitter, networkFitter } from './candidates';
 import { fromScale, scaled, toScale, type Problem, type ScaledProblem } from './problem';
 import { COVERAGE, type Response } from './response';
 import type { OptimizeSettings } from './settings';
@@ -26,32 +26,40 @@ function inOwnUnit(problem: ScaledProblem, values: Float64Array): Float64Array {
  * Roughness, wear and energy often scatter in proportion to their size, and then their logarithm is easier to learn.
  * Few cases choose by likelihood. Many can show the error in the result's own unit, which a logarithm may bias.
  */
-function chooseScale(problem: Problem, seed: number): ScaledProblem {
-  if (!problem.readings.every((own) => own.every((value) => value > 0))) return scaled(problem, false);
-  function errorOn(tried: ScaledProblem): number {
-    const { scale, target, means } = tried;
-    if (means.length >= MANY_CASES)
-      return rootMeanSquare(residuals(means, inOwnUnit(tried, fitForest(tried, seed).heldOut)));
-    const unit = scale.spread * (scale.logarithmic ? Math.exp(scale.centre) : 1);
-    return unit * rootMeanSquare(residuals(target, fitQuadratic(tried).heldOut));
+async function chooseScale(problem: Problem, seed: number) {
+  const mayBeLogarithmic = problem.readings.every((own) => own.every((value) => value > 0));
+  async function attempt(logarithmic: boolean) {
+    const chosen = scaled(problem, logarithmic);
+    const { scale, target, means } = chosen;
+    const quadratic = fitQuadratic(chosen);
+    const forest = means.length >= MANY_CASES ? await crossValidate(chosen, forestFitter(chosen, seed)) : undefined;
+    const unit = scale.spread * (logarithmic ? Math.exp(scale.centre) : 1);
+    const error = forest
+      ? rootMeanSquare(residuals(means, inOwnUnit(chosen, forest.heldOut)))
+      : unit * rootMeanSquare(residuals(target, quadratic.heldOut));
+    return { chosen, quadratic, forest, error };
   }
-  const [plain, logarithmic] = [scaled(problem, false), scaled(problem, true)];
-  return errorOn(logarithmic) < errorOn(plain) ? logarithmic : plain;
+  const plain = await attempt(false);
+  const logarithmic = mayBeLogarithmic ? await attempt(true) : plain;
+  return logarithmic.error < plain.error ? logarithmic : plain;
 }
 
 async function candidatesFor(problem: Problem, { method, seed }: OptimizeSettings) {
   if (method === 'paper') {
     const chosen = scaled(problem, false);
-    return { chosen, candidates: [await fitNetwork(chosen, seed, true)] };
+    return { chosen, candidates: [await crossValidate(chosen, networkFitter(chosen, seed, true))], abandoned: [] };
   }
-  const chosen = chooseScale(problem, seed);
-  const candidates = [
-    fitQuadratic(chosen),
-    await fitProcess(chosen),
-    fitForest(chosen, seed),
-    await fitNetwork(chosen, seed, false),
-  ];
-  return { chosen, candidates };
+  const { chosen, quadratic, forest } = await chooseScale(problem, seed);
+  const smooth = [quadratic, await fitProcess(chosen)];
+  const others = Object.entries({
+    forest: forest ?? (await challenge(chosen, forestFitter(chosen, seed), smooth)),
+    network: await challenge(chosen, networkFitter(chosen, seed, false), smooth),
+  });
+  return {
+    chosen,
+    candidates: [...smooth, ...others.flatMap(([, candidate]) => candidate ?? [])],
+    abandoned: others.flatMap(([name, candidate]) => (candidate ? [] : name)),
+  };
 }
 
 function isLearned({ target, folds }: ScaledProblem, heldOut: Float64Array, luck: number): boolean {
@@ -62,7 +70,7 @@ function isLearned({ target, folds }: ScaledProblem, heldOut: Float64Array, luck
 
 export async function fitResponse(problem: Problem, settings: OptimizeSettings) {
   const { name, readings, means, folds, space } = problem;
-  const { chosen, candidates } = await candidatesFor(problem, settings);
+  const { chosen, candidates, abandoned } = await candidatesFor(problem, settings);
   const { scale, target } = chosen;
   const guesses = candidates.map(({ heldOut }) => heldOut);
   const shares = blendShares(guesses.map((own) => residuals(target, own)));
@@ -92,6 +100,7 @@ export async function fitResponse(problem: Problem, settings: OptimizeSettings) 
     process: surface && 'process' in surface ? surface.process : undefined,
     sharpness: Math.min(1, errorOf(heldOut) / errorOf(byProcess) || 1),
     spread: deviation(means),
+    neverNegative: settings.method === 'auto' && truths.every((value) => value >= 0),
     learnable: isLearned(chosen, heldOut, LUCK[settings.method]),
   };
   const figures = {
@@ -100,6 +109,7 @@ export async function fitResponse(problem: Problem, settings: OptimizeSettings) 
     baseline: regressionScore(truths, perReading(meanOfSeen(means, folds))),
     logarithmic: scale.logarithmic,
     candidates: candidates.map(({ surface }, i) => ({ name: surface.name, share: shares[i], ...scoreOf(guesses[i]) })),
+    abandoned,
   };
   return { response, figures };
 }

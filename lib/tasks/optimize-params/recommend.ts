@@ -7,7 +7,7 @@ import { demandsOf, excess, type Demand } from './demands';
 import { domainsOf, rangesFor, type Domain } from './domains';
 import type { OptimizeModel } from './model';
 import { Quest, type Option } from './quest';
-import { forecastAt } from './response';
+import { forecastAt, type Response } from './response';
 import { searchByEvolution } from './search-auto';
 import { searchByRules } from './search-paper';
 import type { OptimizeSettings } from './settings';
@@ -34,6 +34,16 @@ function missOf({ outcomes }: Option, demands: Demand[]): Reason {
     code: 'infeasible',
     message: `No allowed settings meet the goals. The nearest miss has ${misses.join(', and ')}.`,
   };
+}
+
+/** A band may be narrower than results scatter, but a lone min or max can be kept with a margin. */
+function marginalLimits({ point }: Option, demands: Demand[], responses: Response[], confidence: number): Reason[] {
+  return demands.flatMap(({ name, index, isSetting, low, high }) => {
+    if (isSetting || Number.isFinite(low) === Number.isFinite(high)) return [];
+    const chance = forecastAt(responses[index], point).chanceWithin(low, high);
+    const message = `'${name}' keeps its limit with a chance of only ${percent(chance)}, and confidence asks for ${percent(confidence)}.`;
+    return chance < confidence - 1e-6 ? { code: 'marginal', message } : [];
+  });
 }
 
 export function recommend(model: OptimizeModel, payload: unknown, settings: OptimizeSettings): Prediction {
@@ -95,7 +105,7 @@ export function recommend(model: OptimizeModel, payload: unknown, settings: Opti
     tested: doubtsOf(option).length === 0,
   }));
   const reasons = [
-    ...(best.violation > 0 ? [missOf(best, demands)] : []),
+    ...(best.violation > 0 ? [missOf(best, demands)] : marginalLimits(best, demands, responses, settings.confidence)),
     ...model.unlearned(results),
     ...doubts.filter(({ code }) => !settings.wishes.extrapolate || code === 'unseen-category'),
   ];

@@ -18,6 +18,8 @@ export interface Response {
   sharpness: number;
   /** The standard deviation of the result over the trials, in its own unit. */
   spread: number;
+  /** A result that was never negative, such as a roughness, is not predicted to be. */
+  neverNegative: boolean;
   learnable: boolean;
 }
 
@@ -36,8 +38,11 @@ export function blendAt({ blend }: Response, point: Float64Array): number {
   return total;
 }
 
+const unscaled = ({ scale, neverNegative }: Response, value: number) =>
+  Math.max(fromScale(scale, value), neverNegative ? 0 : -Infinity);
+
 export const valueAt = (response: Response, point: Float64Array): number =>
-  fromScale(response.scale, blendAt(response, point) + response.lift);
+  unscaled(response, blendAt(response, point) + response.lift);
 
 export const doubtAt = ({ doubt, process, sharpness }: Response, point: Float64Array): number =>
   Math.max(doubt, process ? sharpness * Math.sqrt(beliefAt(process, point).variance) : 0);
@@ -49,8 +54,8 @@ export function forecastAt(response: Response, point: Float64Array): Forecast {
   const below = (value: number) => normalShare((toScale(scale, value) - centre) / doubt);
   const reach = COVERAGE.deviations * doubt;
   return {
-    value: fromScale(scale, centre + lift),
-    interval: [fromScale(scale, centre - reach), fromScale(scale, centre + Math.max(reach, lift))],
+    value: unscaled(response, centre + lift),
+    interval: [unscaled(response, centre - reach), unscaled(response, centre + Math.max(reach, lift))],
     chanceWithin: (low, high) => below(high) - below(low),
   };
 }
