@@ -236,6 +236,19 @@ describe('optimize-params', () => {
     assert.ok(truth(settings) < Math.min(...rows.map(truth)) / 4);
   });
 
+  it('hits three narrow bands at once', async () => {
+    const [first, second, third] = [1, 2, 3].map((seed) => valley(12, seed));
+    const rows = first.trials(120).map((row) => ({ ...row, a: second.truth(row), b: third.truth(row) }));
+    const model = await train(rows, { targets: ['y', 'a', 'b'] });
+    const { value: reachable } = await model.predict(rows[3]);
+    const goals = Object.fromEntries(
+      Object.entries(reachable).map(([name, value]) => [name, { target: 1.02 * value, tolerance: 0.001 }]),
+    );
+    const answer = await model.ask('recommend', { goals });
+    assert.deepEqual(codesOf(answer), []);
+    for (const name in goals) assertClose(answer.value[0].predicted[name], goals[name].target, 0.001);
+  });
+
   it('gives intervals that hold about 9 results in 10', async () => {
     const shares = [];
     for (let seed = 1; seed <= 10; seed++) {

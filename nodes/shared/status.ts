@@ -9,9 +9,14 @@ const THROTTLE_MS = 250;
 const LONGEST_TEXT = 60;
 
 function shortly(payload: unknown): string {
-  if (Array.isArray(payload)) return `${payload.length} rows kept`;
+  if (Array.isArray(payload)) return payload.length === 1 ? '1 row' : `${payload.length} rows`;
   if (!isRecord(payload)) return 'ok';
-  const shown = (value: unknown) => (typeof value === 'number' ? Number(value.toPrecision(4)) : String(value));
+  const shown = (value: unknown) =>
+    typeof value === 'number'
+      ? Number(value.toPrecision(4))
+      : Array.isArray(value)
+        ? `of ${value.length}`
+        : String(value);
   return Object.entries(payload)
     .filter(([, value]) => !isRecord(value))
     .map(([name, value]) => `${name} ${shown(value)}`)

@@ -2,6 +2,7 @@
 import { evolve, populationFor, randomGenes } from '../../learners/evolution';
 import type { Random } from '../../random';
 import { evenlySpread, sum } from '../../statistics';
+import { homeIn } from './home-in';
 import { bySafety, type Option, type Quest } from './quest';
 
 /** In spreads of a result. */
@@ -12,7 +13,10 @@ const MOST_COMPROMISES = 12;
 function improve(quest: Quest, costOf: (option: Option) => number, generations: number, random: Random): Option {
   const size = populationFor(quest.domains.length);
   const compare = (a: Option, b: Option) => bySafety(a, b) || costOf(a) - costOf(b);
-  const ranked = quest.options.toSorted(compare);
+  const ranked = quest.options
+    .map((option) => ({ option, cost: costOf(option) }))
+    .sort((a, b) => bySafety(a.option, b.option) || a.cost - b.cost)
+    .map(({ option }) => option);
   // Earlier searches have left crowds of near twins, which alone would never get anywhere.
   const first = [
     ...evenlySpread(ranked.slice(0, 4 * size), size / 2),
@@ -24,7 +28,9 @@ function improve(quest: Quest, costOf: (option: Option) => number, generations: 
   const isSettled = (best: Option, poor: Option) =>
     poor.untested - best.untested + Math.abs(poor.violation - best.violation) + Math.abs(poor.risk - best.risk) <
       SETTLED / 100 && Math.abs(costOf(poor) - costOf(best)) < SETTLED;
-  return evolve(first, { assess: (genes) => quest.assess(genes), compare, isSettled, generations, random })[0];
+  const [best] = evolve(first, { assess: (genes) => quest.assess(genes), compare, isSettled, generations, random });
+  if (best.violation > 0) homeIn(quest);
+  return best;
 }
 
 /** `starts` are the genes of real trials, which are sure to lie in the tested region. */

@@ -6,6 +6,8 @@ import { LEAST_DIFFERENCE } from './space';
 
 /** In spreads. Aims whose best answers are this close do not conflict. */
 const LEAST_CONFLICT = 0.02;
+/** In spreads. A lead this small on an aim is no reason to keep an answer. More aims have a larger front to thin. */
+const leastLead = (aims: number) => Math.min(0.1, 0.002 * (aims - 1) ** 3);
 const MOST_WEIGHED = 200;
 
 function different(ranked: Option[], count: number): Option[] {
@@ -20,8 +22,9 @@ function different(ranked: Option[], count: number): Option[] {
 /** Those that no other beats on every aim. `ranked` is in order of total cost, so none is beaten by a later one. */
 function frontOf(ranked: Option[]): Option[] {
   const front: Option[] = [];
+  const lead = leastLead(ranked[0].costs.length);
   for (const option of ranked) {
-    if (!front.some(({ costs }) => costs.every((cost, aim) => cost <= option.costs[aim]))) front.push(option);
+    if (!front.some(({ costs }) => costs.every((cost, aim) => cost <= option.costs[aim] + lead))) front.push(option);
   }
   return front;
 }
