@@ -28,6 +28,7 @@ describe('table reader', () => {
     'a stated encoding': [Buffer.from(clean, 'latin1'), { encoding: 'windows-1252' }],
     'UTF-16': [Buffer.from(`\uFEFF${clean}`, 'utf16le'), { encoding: 'utf-16le' }],
     'a stated gap': [clean.replace('007,', '007,-999.0'), { missingValues: '-999' }],
+    'thousands set off by a space': ['temp °C;tool;size\n20,5;T1;-0,25\n1\u202f021;007;\n'],
     'thousands, with the mark stated': ['temp °C;tool;size\n20,5;T1;-0,25\n1.021;007;\n', { decimal: 'comma' }],
   };
   for (const [name, [source, config]] of Object.entries(twins)) {
@@ -55,6 +56,12 @@ describe('table reader', () => {
       () => table.column('b').asNumbers(),
       /row 2 \(line 4\), column 'b' must be a number; got the text 'ERR'/,
     );
+  });
+
+  it('does not take numbers with a unit for names', async () => {
+    const table = await read('a,b\n1.5 mm,3-axis\n2 mm,4-axis\n4 mm,5-axis\n');
+    assert.deepEqual([table.column('a').kind, table.column('b').kind], ['number', 'text']);
+    assert.throws(() => table.column('a').asNumbers(), /'1.5 mm'. Move the unit to the header/);
   });
 
   it('takes no other text for a number, and no gap for 0', async () => {

@@ -2,6 +2,8 @@ import { atLeast } from '../buffers';
 import { mustBe, type MachiningError } from '../errors';
 import { cellNumber, parseDate, type Cell } from './cells';
 
+const AMOUNT = /^[+-]?\d+(?:[.,]\d+)?\s?([\p{L}%°][\p{L}/²³]{0,6})$/u;
+
 /** One column's cells in typed arrays. Text is stored once for each distinct value. */
 export class Column {
   length = 0;
@@ -35,7 +37,13 @@ export class Column {
   /** What most of its cells are. A stray word among numbers is a fault, not a category. */
   get kind(): 'number' | 'text' | 'empty' {
     if (this.numberCount + this.wordCount === 0) return 'empty';
-    return this.numberCount >= this.wordCount ? 'number' : 'text';
+    return this.numberCount >= this.wordCount || this.holdsAmounts ? 'number' : 'text';
+  }
+
+  /** Numbers that all carry one unit. Taken for names, they would be learned badly or left out without a word. */
+  private get holdsAmounts(): boolean {
+    const unit = AMOUNT.exec(this.texts[0])?.[1];
+    return unit !== undefined && this.texts.length > 2 && this.texts.every((text) => AMOUNT.exec(text)?.[1] === unit);
   }
 
   /** Empty, or dates or serial numbers: nothing to learn from, unless the user names the column. */
@@ -60,8 +68,8 @@ export class Column {
     if (this.wordCount === 0) return numbers;
     const row = numbers.findIndex((value, at) => Number.isNaN(value) && this.cell(at) !== null);
     const error = this.badCell(row, 'a number', this.cell(row));
-    error.message +=
-      '. If that marks a gap, list it in missingValues; if the column holds names, list it in categories.';
+    const advice = this.holdsAmounts ? 'Move the unit to the header' : 'If that marks a gap, list it in missingValues';
+    error.message += `. ${advice}; if the column holds names, list it in categories.`;
     throw error;
   }
 

@@ -14,6 +14,9 @@ const GROUPED_WITH: Record<DecimalMark, RegExp> = {
   comma: /^[+-]?[1-9]\d{0,2}(\.\d{3})+$/,
 };
 
+/** Thousands set off by spaces or apostrophes. */
+const SPACED = /^[+-]?[1-9]\d{0,2}([\s'’]\d{3})+([.,]\d+)?$/;
+
 /** Rewrites a file's numbers with a decimal point, and notices where the file leaves their meaning open. */
 export class DecimalMarks {
   private readonly proven = new Set<DecimalMark>();
@@ -21,7 +24,8 @@ export class DecimalMarks {
 
   constructor(private readonly stated: DecimalMark | undefined) {}
 
-  plain(text: string, place: () => string): string {
+  plain(cell: string, place: () => string): string {
+    const text = cell.length > 4 && SPACED.test(cell) ? cell.replace(/[\s'’]/g, '') : cell;
     if (this.stated) {
       if (!NUMBER_WITH[this.stated].test(text) && !GROUPED_WITH[this.stated].test(text)) return text;
       return rewrite(text, this.stated);
