@@ -11,6 +11,7 @@ const PARTS = [
   'picture-training',
   'forest',
   'signals',
+  'routes',
   'settings',
   'memory',
 ];

@@ -15,6 +15,8 @@ const curved = linearRows().map((row) => ({ ...row, size: row.size + (row.load -
 
 const withLabel = (row) => ({ ...row, label: row.size > 30 ? 'hot' : 'ok' });
 
+const withRoute = (row) => ({ ...row, route: row.temp > 30 ? 'Cool > Turn > Pack' : 'Saw > Mill' });
+
 function tableCase(rows, otherRows = linearRows({ seed: 2, slope: 1 })) {
   const filename = join(freshFolder(), 'log.csv');
   writeFileSync(filename, toCsv(rows));
@@ -62,6 +64,16 @@ const CASES = {
     takesLists: true,
     answerOf: ({ payload, value }) => payload ?? value,
   },
+  'plan-process': {
+    config: { inputs: ['temp', 'load'], epochs: 4 },
+    data: () => {
+      const base = tableCase(linearRows().map(withRoute), linearRows({ seed: 2 }).map(withRoute));
+      return { ...base, record: { temp: 33, load: 5 } };
+    },
+    input: 'temp',
+    needsEveryField: true,
+    answerOf: ({ payload, value, details }) => [payload ?? value, details.similar],
+  },
   'green-score': {
     config: { inputs: ['temp', 'size'] },
     data: () => tableCase(linearRows()),
@@ -78,7 +90,7 @@ const CASES = {
 
 it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES), TASK_NAMES));
 
-for (const [type, { config, data, input, takesLists, answerOf }] of Object.entries(CASES)) {
+for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }] of Object.entries(CASES)) {
   describe(`conformance of ${type}`, () => {
     let flow, report, expected, rows, sameRows, otherRows, record;
     const ask = async (node) => answerOf(await node({ command: 'predict', payload: record, reset: true }));
@@ -170,7 +182,7 @@ for (const [type, { config, data, input, takesLists, answerOf }] of Object.entri
       it('trains through gaps, and holds a record with one', async () => {
         const gappy = rows.map((row, i) => (i % 20 ? row : { ...row, [input]: [null, '', NaN][i % 3] }));
         assert.equal((await train(flow.gaps, { payload: gappy })).learnable, true);
-        for (const gap of [null, '', NaN, undefined]) {
+        for (const gap of [null, '', NaN, ...(needsEveryField ? [] : [undefined])]) {
           const answer = await flow.gaps({ payload: { ...record, [input]: gap } });
           assert.deepEqual([answer.port, reasonCodes(answer)], [2, ['missing-input']]);
         }

@@ -81,6 +81,10 @@ const OPERATIONS = {
   enlarging: (x) => tf.image.resizeBilinear(x, [9, 13], false, true),
   shrinking: (x) => tf.image.resizeBilinear(x, [4, 5], false, true),
   'an average that reaches over the edge': (x) => tf.avgPool(x, 5, 1, 'same'),
+  'picking rows, and adding them back': (x) => {
+    const rows = tf.tensor1d([4, 0, 4], 'int32');
+    return tf.unsortedSegmentSum(tf.gather(tf.reshape(x, [6, 24]), rows), rows, 5);
+  },
   softplus: (x) => tf.softplus(tf.mul(x, 20)),
 };
 

@@ -9,13 +9,15 @@ export interface ClassExample {
   label: number;
 }
 
+/** `truths` holds each row's weight in the place of its class. */
+export const crossEntropyOf = (logits: tf.Tensor, truths: tf.Tensor): tf.Scalar =>
+  tf.mean(tf.sub(tf.mul(tf.logSumExp(logits, 1), tf.sum(truths, 1)), tf.sum(tf.mul(logits, truths), 1)));
+
 /** The loss of a network that gives logits, whose inputs go through `prepare` first. */
 export const crossEntropy =
   (prepare: (inputs: tf.Tensor) => tf.Tensor): Training['loss'] =>
-  (forward, [inputs, truths]) => {
-    const logits = forward(prepare(inputs));
-    return tf.mean(tf.sub(tf.logSumExp(logits, 1), tf.sum(tf.mul(logits, truths), 1)));
-  };
+  (forward, [inputs, truths]) =>
+    crossEntropyOf(forward(prepare(inputs)), truths);
 
 /** Gives inputs and class indicators, in a new order for each epoch. */
 export function classBatches(examples: ClassExample[], classCount: number, batchSize: number, seed: number) {

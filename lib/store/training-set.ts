@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachiningError } from '../errors';
 import { LineLog } from './line-log';
@@ -28,6 +29,12 @@ export class TrainingSet {
       // Left closed, so that a user can move the file away at any time.
       this.log.close();
     }
+  }
+
+  /** It changes whenever the set does. */
+  get stamp(): string {
+    const file = statSync(this.log.path, { throwIfNoEntry: false });
+    return `${file?.size} ${file?.mtimeMs}`;
   }
 
   get rows(): Row[] {

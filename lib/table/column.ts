@@ -2,7 +2,8 @@ import { atLeast } from '../buffers';
 import { mustBe, type MachiningError } from '../errors';
 import { cellNumber, parseDate, type Cell } from './cells';
 
-const AMOUNT = /^[+-]?\d+(?:[.,]\d+)?\s?([\p{L}%°][\p{L}/²³]{0,6})$/u;
+const AMOUNT = /^\p{Sc}?\s?[+-]?\d+([.,]\d+)?\s?([\p{L}\p{Sc}%°][\p{L}/²³]{0,6})?$/u;
+const unitOf = (text: string) => AMOUNT.test(text) && text.replace(/[\d.,+\s-]/g, '');
 
 /** One column's cells in typed arrays. Text is stored once for each distinct value. */
 export class Column {
@@ -42,8 +43,8 @@ export class Column {
 
   /** Numbers that all carry one unit. Taken for names, they would be learned badly or left out without a word. */
   private get holdsAmounts(): boolean {
-    const unit = AMOUNT.exec(this.texts[0])?.[1];
-    return unit !== undefined && this.texts.length > 2 && this.texts.every((text) => AMOUNT.exec(text)?.[1] === unit);
+    const unit = this.texts.length > 2 && unitOf(this.texts[0]);
+    return Boolean(unit) && this.texts.every((text) => unitOf(text) === unit);
   }
 
   /** Empty, or dates or serial numbers: nothing to learn from, unless the user names the column. */

@@ -7,6 +7,7 @@ const TASKS: Record<string, () => Task> = {
   compensate: () => (require('./compensate/task') as typeof import('./compensate/task')).compensate,
   'inspect-image': () => (require('./inspect-image/task') as typeof import('./inspect-image/task')).inspectImage,
   'diagnose-fault': () => (require('./diagnose-fault/task') as typeof import('./diagnose-fault/task')).diagnoseFault,
+  'plan-process': () => (require('./plan-process/task') as typeof import('./plan-process/task')).planProcess,
   'green-score': () => (require('./green-score/task') as typeof import('./green-score/task')).greenScore,
   'optimize-params': () =>
     (require('./optimize-params/task') as typeof import('./optimize-params/task')).optimizeParams,

@@ -136,6 +136,20 @@ describe('in the editor', () => {
     await shown('healthy', /^normal/);
   });
 
+  it('the planning example drafts, obeys, doubts and takes a correction', async () => {
+    await click('train on past routes');
+    await shown('route report', /^A draft has/);
+    await click('an anodised bracket');
+    await shown('draft', /^Saw > Mill > Drill/);
+    await click('the same, without the saw');
+    await shown('draft', /^Cast > Mill/);
+    await click('a titanium bracket');
+    await shown('ask a planner', /^'material' is 'titanium'/);
+    await click('correct the route');
+    await click('an anodised bracket');
+    await shown('draft', /^Waterjet > Mill/);
+  });
+
   it('the optimising example finds settings, and says when there are none', async () => {
     await click('train on the trials');
     await shown('trial report', /^Typical error/);
@@ -191,7 +205,7 @@ describe('in the editor', () => {
     const { id, registers } = examples.find(({ type }) => type === 'plc-registers');
     await edit(id);
     assert.deepEqual((await saved(id)).registers, [{ ...registers[0], scale: '0.1' }, registers[1]]);
-    for (const other of ['apriori-filter', 'diagnose-fault', 'green-score', 'yield-watch'])
+    for (const other of ['apriori-filter', 'diagnose-fault', 'plan-process', 'green-score', 'yield-watch'])
       await edit(examples.find(({ type }) => type === other).id);
   });
 

@@ -63,6 +63,25 @@ export const shapeKernels: Kernels = {
     const part = graph.op('Slice', [recorder.value(x), graph.integers(starts), graph.integers(ends)]);
     return recorder.result(part, shape, x.dtype);
   },
+  GatherV2(recorder, { x, indices }: Inputs<'x' | 'indices'>, { axis }: { axis: number }) {
+    const picked = recorder.graph.op('Gather', [recorder.value(x), recorder.value(indices)], { axis });
+    return recorder.result(picked, x.shape.toSpliced(axis, 1, ...indices.shape), x.dtype);
+  },
+  UnsortedSegmentSum(
+    recorder,
+    { x, segmentIds }: Inputs<'x' | 'segmentIds'>,
+    { numSegments }: { numSegments: number },
+  ) {
+    const { graph } = recorder;
+    const shape = x.shape.with(0, numSegments);
+    const ids = recorder.value(
+      segmentIds,
+      x.shape.map((size, axis) => (axis === 0 ? size : 1)),
+    );
+    const places = graph.op('Expand', [ids, graph.integers(x.shape)]);
+    const parts = [recorder.value(filled(recorder, 0, shape)), places, recorder.value(x)];
+    return recorder.result(graph.op('ScatterElements', parts, { reduction: 'add' }), shape);
+  },
   PadV2: (recorder, { x }: Inputs<'x'>, { paddings, constantValue }: { paddings: number[][]; constantValue: number }) =>
     pad(recorder, x, paddings, 'constant', constantValue),
   MirrorPad(recorder, { x }: Inputs<'x'>, { paddings, mode }: { paddings: number[][]; mode: string }) {

@@ -1,0 +1,15 @@
+import { gatheredRows } from '../../store/training-set';
+import type { Task } from '../task';
+import { PlanModel } from './model';
+import { readPlanSettings, type PlanSettings } from './settings';
+import type { PlanState } from './state';
+import { PlanStation } from './station';
+import { trainPlanner } from './train';
+
+export const planProcess: Task<PlanSettings, PlanState, PlanModel> = {
+  readSettings: readPlanSettings,
+  train: trainPlanner,
+  gathered: gatheredRows,
+  load: async (state, report, engine) => new PlanModel(state, report, engine()),
+  openStation: (settings, { modelFolder }) => new PlanStation(settings, modelFolder),
+};
