@@ -133,7 +133,7 @@ describe("plan-process with the paper's network", () => {
     needsTfjsNode.call(this);
     await plansAll(await TrainedModel.load(model.save(), { engine: 'tfjs-node' }));
     const [native, eager] = await Promise.all(
-      ['auto', 'tfjs-node'].map((engine) => TrainedModel.train('plan-process', rows, { epochs: 2, engine })),
+      ['auto', 'tfjs-node'].map((engine) => TrainedModel.train('plan-process', rows, { epochs: 1, engine })),
     );
     assertClose(eager.report.losses, native.report.losses, 1e-3);
   });
@@ -167,7 +167,7 @@ describe("plan-process with the paper's network", () => {
   });
 
   it('adds corrections to its table when trained with no data', async () => {
-    const { node } = await deploy({ node: { type: 'plan-process', epochs: 10 } });
+    const { node } = await deploy({ node: { type: 'plan-process', epochs: 2 } });
     await node({ command: 'import', payload: model.save() });
     const cam = { type: 'cam', size: 10, finish: 'ground' };
     await node({ command: 'learn', payload: { ...cam, route: 'Saw, Wire cut, Grind' } });

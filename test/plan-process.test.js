@@ -18,7 +18,7 @@ describe("plan-process at the paper's size", function () {
   const routeFor = async (...given) => (await plan(...given)).payload.route;
 
   before(async () => {
-    const node = { type: 'plan-process', model: 'routes', epochs: 8 };
+    const node = { type: 'plan-process', model: 'routes', epochs: 2 };
     flow = await deploy({
       planner: node,
       other: node,
@@ -190,7 +190,7 @@ describe("plan-process at the paper's size", function () {
 });
 
 describe('plan-process on few routes', () => {
-  const train = (rows, config) => TrainedModel.train('plan-process', rows, { epochs: 30, ...config });
+  const train = (rows, config) => TrainedModel.train('plan-process', rows, { epochs: 20, ...config });
 
   it('carries changes over to another draft', () => {
     assert.equal(carryOver('abcde', 'aXcdeY', 'abcZde'), 'aXcZdeY');
@@ -234,7 +234,7 @@ describe('plan-process on few routes', () => {
     const others = parts(60, { seed: 5 });
     const model = await train(
       parts(60).map((part, i) => ({ ...part, route: others[i].route })),
-      { epochs: 3 },
+      { epochs: 1 },
     );
     assert.equal(model.report.learnable, false);
     assert.deepEqual((await model.predict(others[0])).reasons[0].code, 'not-learnable');

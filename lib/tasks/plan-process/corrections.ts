@@ -58,7 +58,8 @@ export class Corrections {
 
   /** The nearest that counts, and among equals the newest. One that training has used counts only for its own part. */
   find(cells: Cell[], past: Neighbour[]): Neighbour | undefined {
-    const reach = Math.min(past[Math.min(NEAREST, past.length) - 1].distance, this.state.distances.usual) + FURTHER;
+    const reach =
+      Math.min(past[Math.min(NEAREST, past.length) - 1].distance, this.state.likeness.distances.usual) + FURTHER;
     return this.index
       .nearest(cells, this.state.likeness.weights, CANDIDATES)
       .find(

@@ -1,7 +1,7 @@
 // Weighs the attributes so that each past part's neighbours, without it, make its own route as likely as can be.
 import { dot } from '../../learners/features';
 import { minimise } from '../../learners/minimise';
-import { evenlySpread, indexOfMost, sum } from '../../statistics';
+import { evenlySpread, indexOfMost, quantile, sum } from '../../statistics';
 import { softmax } from '../../validation/calibration';
 import { editSimilarity } from '../../validation/sequence-metrics';
 import type { Attribute, Part } from './attributes';
@@ -81,5 +81,7 @@ export async function fitLikeness(
   const weights = logs.map(Math.exp);
   const trials = trialsAt(weights, NEIGHBOURS + 1).filter(({ others }) => others.length > 0);
   const softness = { repeat: chooseSoftness(trials, 'repeat'), new: chooseSoftness(trials, 'new') };
-  return { likeness: { measures, weights, softness }, index };
+  const spacings = trials.map(({ others }) => others.find(({ distance }) => distance > 0)?.distance ?? 0);
+  const distances = { usual: quantile([0, ...spacings], 0.9), furthest: Math.max(0, ...spacings) };
+  return { likeness: { measures, weights, softness, distances }, index };
 }

@@ -15,6 +15,8 @@ export interface Likeness {
   weights: Float64Array;
   /** The distance over which a neighbour's vote falls by a factor of e. */
   softness: ByKind;
+  /** How far from the nearest other a past part usually is, and is at most. */
+  distances: { usual: number; furthest: number };
 }
 
 export const LEAST_SAY = 0.1;

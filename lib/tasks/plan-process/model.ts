@@ -25,7 +25,7 @@ import type { PlanState } from './state';
 
 const [ALTERNATIVES, SIMILAR_PARTS] = [3, 5];
 const MOST_EVALUATED = 5000;
-/** Times the furthest that a held-out part was from its nearest. */
+/** Times the furthest that a past part is from its nearest. */
 const UNLIKE = 1.5;
 
 export class PlanModel implements Model<PlanSettings> {
@@ -86,11 +86,11 @@ export class PlanModel implements Model<PlanSettings> {
 
   /** A value that a correction has is no longer new. */
   private doubtsAbout(cells: Cell[], nearest: Neighbour, correction: Neighbour | undefined): Reason[] {
-    const { attributes, likeness, distances } = this.state;
+    const { attributes, likeness } = this.state;
     const doubts = this.familiarities.flatMap((known, at) =>
       correction?.gaps[2 * at] === 0 ? [] : (known.doubt(cells[at]) ?? []),
     );
-    if (doubts.length > 0 || correction || nearest.distance <= UNLIKE * distances.furthest + 1) return doubts;
+    if (doubts.length > 0 || correction || nearest.distance <= UNLIKE * likeness.distances.furthest + 1) return doubts;
     const { name } = attributes[indexOfMost(nearest.gaps.map((gap, i) => gap * likeness.weights[i])) >> 1];
     return [{ code: 'unfamiliar', message: `No past part is like this one. The nearest differs most in '${name}'.` }];
   }

@@ -91,6 +91,7 @@ export function trainNetworks(training: NetworkTraining, sets: Part[][]): Promis
       [rows, layout.classes],
       ...encoder.shapes(PARTS_PER_BATCH, room),
     ],
+    tiny: places < MOST_PLACES,
     slopes: (weights, batch) => tf.valueAndGrads((...own: tf.Tensor[]) => loss(own, batch))(weights),
   };
   const start = initialWeights(layout, seed);

@@ -1,6 +1,6 @@
 // Holds routes to a planner's constraints, and to the repeats that past routes have.
 import { listNames, MachiningError } from '../../errors';
-import { indexOfLeast, range } from '../../statistics';
+import { groupBy, indexOfLeast, range } from '../../statistics';
 import { align } from '../../validation/sequence-metrics';
 import type { Constraints } from './constraints';
 import type { Habits } from './habits';
@@ -27,8 +27,12 @@ export class Rules {
       throw new MachiningError('bad-value', message);
     }
     [this.first, this.required, this.forbidden] = [first, require, forbid].map((names) => operations.encode(names));
-    this.order = new Set(precede.map((pair) => operations.encode(pair)));
-    for (const [a, b] of this.order) for (const [c, d] of [...this.order]) if (b === c) this.order.add(a + d);
+    const stated = groupBy(
+      precede.map((pair) => operations.encode(pair)),
+      ([before]) => before,
+    );
+    this.order = new Set([...stated.values()].flat());
+    for (const [a, b] of this.order) for (const [, c] of stated.get(b) ?? []) this.order.add(a + c);
     const contradiction = this.contradiction();
     if (contradiction)
       throw new MachiningError('bad-value', `The constraints contradict each other: ${contradiction}.`);

@@ -18,6 +18,4 @@ export interface PlanState {
   /** The network's share of the vote. */
   shares: ByKind;
   confidence: Record<'route' | 'step', Line>;
-  /** How far from its nearest past part a new one usually is, and may be at most. */
-  distances: { usual: number; furthest: number };
 }

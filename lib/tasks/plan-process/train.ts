@@ -92,7 +92,7 @@ export async function trainPlanner(
     context.progress(0.9 + (0.09 * (fold + 1)) / folds.length);
   }
   const judged = judge(trials, isPaper);
-  const { shares, confidence, distances } = judged;
+  const { shares, confidence } = judged;
   const { likeness } = await fitLikeness(attributes, parts);
   const report = {
     summary: summaryOf(judged, rows),
@@ -126,7 +126,6 @@ export async function trainPlanner(
     weights,
     shares,
     confidence,
-    distances,
   };
   return { state, report };
 }

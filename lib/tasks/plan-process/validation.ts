@@ -1,7 +1,7 @@
 // Plans held-out parts, and from them weighs the network against retrieval.
 import { MachiningError } from '../../errors';
 import { seededRandom, shuffle } from '../../random';
-import { deviation, groupBy, indexOfMost, mean, quantile, range, sum } from '../../statistics';
+import { deviation, groupBy, indexOfMost, mean, range, sum } from '../../statistics';
 import type { Cell } from '../../table/cells';
 import { align, editSimilarity } from '../../validation/sequence-metrics';
 import type { Part } from './attributes';
@@ -89,7 +89,6 @@ export function judge(trials: Trial[], isPaper: boolean) {
     central: trials.map(({ central }) => central),
   };
   const outcomes = similarities(proposed, truths);
-  const distances = trials.map(({ voices }) => voices.neighbours[0].distance);
   const hits = proposed.flatMap((route, i) => Array.from(align(route, truths[i]), (place) => Number(place >= 0)));
   return {
     shares,
@@ -104,7 +103,6 @@ export function judge(trials: Trial[], isPaper: boolean) {
         hits,
       ),
     },
-    distances: { usual: quantile(distances, 0.9), furthest: Math.max(...distances) },
     score: scoreOf(proposed, truths),
     candidates: Object.entries(candidates).map(([name, routes]) => ({ name, ...scoreOf(routes, truths) })),
     learnable: [candidates.commonest, candidates.central].every((blind) =>
