@@ -35,12 +35,10 @@ function python(job) {
 }
 
 function tfjsNode() {
-  process.env.TF_CPP_MIN_LOG_LEVEL = '2';
-  process.env.TF_NUM_INTRAOP_THREADS = String(THREADS);
   if (!existsSync(join(__dirname, '../node_modules/@tensorflow/tfjs-node'))) {
     execFileSync(join(__dirname, '../scripts/build-tfjs-node.sh'), { stdio: ['ignore', 'ignore', 'inherit'] });
   }
-  return require('@tensorflow/tfjs-node');
+  return require('../dist/lib/engine/tfjs-node').loadTfjsNode(THREADS);
 }
 
 /** The paper's network as a tfjs-node user writes it. tfjs cannot clip gradients, which only saves it time. */

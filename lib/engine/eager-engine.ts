@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { onBackend } from './backends';
 import type { Computation, Engine, Program, TensorData } from './engine';
+import { loadTfjsNode } from './tfjs-node';
 
 const valuesOf = (tensor: tf.Tensor): Float32Array => Float32Array.from(tensor.dataSync());
 
@@ -40,10 +41,8 @@ export function eagerEngine(backend: string, name = backend): Omit<Engine, 'open
 }
 
 export function tfjsNodeEngine(threads: number): Omit<Engine, 'open'> {
-  process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
-  process.env.TF_NUM_INTRAOP_THREADS ??= String(threads);
-  require('@tensorflow/tfjs-node');
-  // On Node 23 and later it imports cleanly, and throws only when it computes.
+  loadTfjsNode(threads);
+  // A build that does not fit this machine can import cleanly, and throw only when it computes.
   onBackend('tensorflow', () => tf.tidy(() => tf.sum(tf.reshape(tf.ones([2]), [1, 2])).dataSync()));
   return eagerEngine('tensorflow', 'tfjs-node');
 }
