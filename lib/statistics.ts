@@ -60,12 +60,6 @@ export function indexOfLeast(values: readonly number[]): number {
   return values.reduce((best, value, index) => (value < values[best] ? index : best), 0);
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 // Bowling and others' logistic curve, which is within 0.00014 of the normal distribution.
 const [LINEAR, CUBIC] = [1.5976, 0.07056];
 

@@ -33,8 +33,8 @@ export class TrainedModel {
   static async train(taskName: string, source: TableSource, config: Config = {}): Promise<TrainedModel> {
     const task = findTask(taskName);
     const settings = task.readSettings(new SettingsReader(config));
-    const { state, report } = await task.train({ source }, settings, { engine: engineFor(config), progress() {} });
-    return TrainedModel.open({ task: taskName, trainedAt: new Date().toISOString(), report, state }, config);
+    const trained = await task.train({ source }, settings, { engine: engineFor(config), progress() {} });
+    return TrainedModel.open({ task: taskName, trainedAt: new Date().toISOString(), ...trained }, config);
   }
 
   /** Takes what `save` or a node's `export` gave. */

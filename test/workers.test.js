@@ -21,7 +21,7 @@ function processesOf(leased) {
   return children.filter(Boolean);
 }
 
-const isTraining = ({ node }) => node.status.lastCall?.args[0].text.startsWith('training');
+const isTraining = ({ node }) => node.status.lastCall?.args[0].fill === 'blue';
 
 describe('workers', () => {
   let bytes;

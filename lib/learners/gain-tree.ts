@@ -1,5 +1,5 @@
 // A decision tree on binned attributes that splits by information gain (ID3), read out as rules.
-import { groupBy, indexOfMost, sum } from '../statistics';
+import { indexOfMost, sum } from '../statistics';
 
 export interface Attribute {
   /** Each row's bin. */
@@ -19,7 +19,7 @@ export interface Rule {
 }
 
 function entropy(rows: number[], labels: Int32Array): number {
-  const shares = [...groupBy(rows, (row) => labels[row]).values()].map(({ length }) => length / rows.length);
+  const shares = [...Map.groupBy(rows, (row) => labels[row]).values()].map(({ length }) => length / rows.length);
   return -sum(shares.map((share) => share * Math.log2(share)));
 }
 
@@ -27,14 +27,14 @@ function entropy(rows: number[], labels: Int32Array): number {
 export function informationGains(attributes: Attribute[], labels: Int32Array, rows: number[]): number[] {
   const before = entropy(rows, labels);
   return attributes.map(({ bins }) => {
-    const parts = [...groupBy(rows, (row) => bins[row]).values()];
+    const parts = [...Map.groupBy(rows, (row) => bins[row]).values()];
     return before - sum(parts.map((part) => (part.length / rows.length) * entropy(part, labels)));
   });
 }
 
 /** A bin without rows goes with the nearest bin that has some or, where bins have no order, with the fullest. */
 function branchesOf({ bins, binCount, ordered }: Attribute, rows: number[]) {
-  const branches = [...groupBy(rows, (row) => bins[row])].map(([bin, own]) => ({ bins: [bin], rows: own }));
+  const branches = [...Map.groupBy(rows, (row) => bins[row])].map(([bin, own]) => ({ bins: [bin], rows: own }));
   branches.sort((a, b) => a.bins[0] - b.bins[0]);
   const filled = branches.map((branch) => branch.bins[0]);
   for (let bin = 0; bin < binCount; bin++) {
@@ -47,7 +47,9 @@ function branchesOf({ bins, binCount, ordered }: Attribute, rows: number[]) {
 
 /** Every combination of bins meets exactly one rule. A node with fewer than `leastRows` is not split. */
 export function growRules(attributes: Attribute[], labels: Int32Array, rows: number[], leastRows: number): Rule[] {
-  const commonest = [...groupBy(rows, (row) => labels[row]).values()].reduce((a, b) => (b.length > a.length ? b : a));
+  const commonest = [...Map.groupBy(rows, (row) => labels[row]).values()].reduce((a, b) =>
+    b.length > a.length ? b : a,
+  );
   const leaf = { conditions: [], label: labels[commonest[0]], rows: rows.length, right: commonest.length };
   if (leaf.right === rows.length || rows.length < leastRows) return [leaf];
   const gains = informationGains(attributes, labels, rows);

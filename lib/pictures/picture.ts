@@ -86,3 +86,13 @@ export const toJpeg = (pixels: Pixels): Promise<Buffer> =>
   fromRaw({ ...pixels, channels: 3 })
     .jpeg()
     .toBuffer();
+
+/** A JPEG of at most `side` pixels each way, as a page can show it. */
+export async function pictureUrl(picture: Picture, side: number): Promise<string> {
+  const zoom = Math.min(1, side / Math.max(picture.width, picture.height));
+  const pixels = await picture.pixels({
+    width: Math.ceil(zoom * picture.width),
+    height: Math.ceil(zoom * picture.height),
+  });
+  return `data:image/jpeg;base64,${(await toJpeg(pixels)).toString('base64')}`;
+}

@@ -1,17 +1,13 @@
-import { constants, setPriority } from 'node:os';
 import { worker, workerEmit } from 'workerpool';
 import { packLists, unpackLists } from './long-lists';
+import { lowerPriority } from './priority';
 import type { Job, NodeSpec } from './protocol';
 import { runJob } from './run-job';
 
 const PROGRESS_EVERY_MS = 250;
 const parent = process.ppid;
 
-try {
-  setPriority(constants.priority.PRIORITY_LOW);
-} catch {
-  // Some sandboxes forbid it. The work is the same at normal priority.
-}
+lowerPriority();
 
 let reportedAt = 0;
 function progress(done: number): void {

@@ -9,10 +9,12 @@ import { approvalIdOf, type SharedModel } from './shared-model';
 
 const report = (payload: unknown): Output[] => [{ port: REPORT, payload }];
 
+const NO_STATION: Station = { predict: async () => [], learn: () => ({}) };
+
 /** The quick commands of one deployed node. */
 export class LiveNode {
-  private readonly station: Station;
-  private readonly replacementWaits: boolean;
+  private readonly station = NO_STATION;
+  private readonly replacementWaits: boolean = false;
   private adopted: ActiveModel<Model> | undefined;
 
   constructor(
@@ -20,6 +22,7 @@ export class LiveNode {
     readonly shared: SharedModel,
     now: () => number,
   ) {
+    if (spec.isForm) return;
     const task = findTask(spec.task);
     const settings = task.readSettings(new SettingsReader(spec.config));
     const place = { nodeId: spec.id, folder: nodeFolder(spec.folder, spec.id), modelFolder: shared.store.folder, now };
@@ -63,6 +66,9 @@ export class LiveNode {
         return report(shared.store.versions().map((summary) => ({ ...summary, ...this.standing(summary.version) })));
       case 'activate':
         return this.activate(isRecord(request.payload) ? request.payload.version : request.payload);
+      case 'delete':
+        await shared.remove(Number(request.payload));
+        return [];
       case 'approve':
         return this.approve(request);
       case 'wake':
@@ -119,9 +125,9 @@ export class LiveNode {
   }
 
   /** Takes a version that a job has just stored, and gives the report of that training or import. */
-  async offer(version: number, seconds: number): Promise<Output[]> {
+  async offer(version: number, seconds: number, waits: boolean): Promise<Output[]> {
     const { shared, spec } = this;
-    await shared.offer(version, spec.engine, this.replacementWaits);
+    await shared.offer(version, spec.engine, waits || this.replacementWaits);
     const { report: trained } = shared.store.read(version).saved;
     const standing = this.standing(version);
     const verdict = standing.approval

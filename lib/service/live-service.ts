@@ -30,8 +30,8 @@ export class LiveService {
     return this.reply(id, (node) => node.handle(request));
   }
 
-  offer(id: string, version: number, seconds: number): Promise<Reply | typeof NOT_OPEN> {
-    return this.reply(id, (node) => node.offer(version, seconds));
+  offer(id: string, version: number, seconds: number, waits = false): Promise<Reply | typeof NOT_OPEN> {
+    return this.reply(id, (node) => node.offer(version, seconds, waits));
   }
 
   private async reply(id: string, work: (node: LiveNode) => Promise<Output[]>): Promise<Reply | typeof NOT_OPEN> {

@@ -14,6 +14,6 @@ worker({
   warmUp: (id: string) => service.warmUp(id),
   handle: (id: string, request: string | Uint8Array) =>
     service.handle(id, (typeof request === 'string' ? JSON.parse(request) : deserialize(request)) as Request),
-  offer: (id: string, version: number, seconds: number) => service.offer(id, version, seconds),
+  offer: (id: string, version: number, seconds: number, waits: boolean) => service.offer(id, version, seconds, waits),
   close: (id: string) => service.close(id),
 });

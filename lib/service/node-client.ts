@@ -115,7 +115,10 @@ export class NodeClient {
       await callJob<JobResult>([this.spec, packed], signal, (done) => this.listener.progress(done)),
     );
     signal.throwIfAborted();
-    return 'version' in result ? this.reply('offer', result.version, result.seconds) : result;
+    if (!('version' in result)) return result;
+    // Pressing Train in a form must not change what a running flow answers.
+    const waits = this.spec.isForm && this.sharers.some(({ spec }) => !spec.isForm);
+    return this.reply('offer', result.version, result.seconds, Boolean(waits));
   }
 
   /** Runs jobs in a lane once `before` is over. They can be cancelled from now on, even while they wait. */

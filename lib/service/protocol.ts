@@ -19,6 +19,8 @@ export interface NodeSpec extends Runtime {
   config: Config;
   /** Pictures, signals and searches are slow, so each has a process of its own and never holds up an offset. */
   takes: 'records' | 'pictures' | 'signals' | 'searches';
+  /** It stands for a node's form, which manages versions and answers no records. */
+  isForm?: boolean;
 }
 
 export interface Reply {
@@ -39,8 +41,9 @@ export interface Readiness {
 export interface Job {
   command: string;
   data?: Data;
-  /** The model to import. */
+  /** The model to import, or its file. */
   payload?: unknown;
+  filename?: string;
 }
 
 /** `train` and `import` store a version, and leave it to the answering process to make it active. */

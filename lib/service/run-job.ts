@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { MachiningError, messageOf } from '../errors';
 import { SettingsReader } from '../settings';
 import { decodeModel, encodeModel } from '../store/model-file';
@@ -25,13 +26,13 @@ export async function runJob(
     // A damaged active version must not stand in the way of its replacement.
     const activeModel = async () => (await active().catch(() => undefined))?.model;
     const context = { engine, progress, store: { folder: store.folder, active: activeModel } };
-    const { state, report } = await task.train(givenOrGathered(), settings, context);
-    const saved = { task: spec.task, trainedAt: new Date().toISOString(), report, state };
+    const trained = await task.train(givenOrGathered(), settings, context);
+    const saved = { task: spec.task, trainedAt: new Date().toISOString(), ...trained };
     return stored(await store.add(encodeModel(saved), saved));
   }
 
   async function importModel(): Promise<JobResult> {
-    const saved = decodeModel(job.payload, spec.task);
+    const saved = decodeModel(job.filename ? readFileSync(job.filename) : job.payload, spec.task);
     const model = await task.load(saved.state, saved.report, engine).catch((error: unknown) => {
       throw error instanceof MachiningError
         ? error

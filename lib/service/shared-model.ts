@@ -40,7 +40,7 @@ export class SharedModel {
     return engineSource(choice, this.threads);
   }
 
-  private async load(version: number, engine: EngineChoice): Promise<ActiveModel<Model>> {
+  async load(version: number, engine: EngineChoice): Promise<ActiveModel<Model>> {
     const { state, report } = this.store.read(version).saved;
     let used: Engine | undefined;
     const model = await this.task.load(state, report, () => (used ??= this.engine(engine)()));
@@ -89,6 +89,14 @@ export class SharedModel {
     if (!this.activeIsLearnable || version === this.pointers.active) return this.activate(version, engine);
     if (!this.store.summary(version).learnable) return;
     return needsApproval ? this.point({ ...this.pointers, waiting: version }) : this.activate(version, engine);
+  }
+
+  async remove(version: number): Promise<void> {
+    const { active, waiting } = this.pointers;
+    if (version === active)
+      throw new MachiningError('refused', `Version ${version} is active. Activate another first.`);
+    if (version === waiting) await this.point({ active });
+    this.store.remove(version);
   }
 
   async unload(): Promise<void> {

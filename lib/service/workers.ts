@@ -18,6 +18,7 @@ export class LeasedPool {
   constructor(
     private readonly script: string,
     private readonly options: WorkerPoolOptions,
+    private readonly lingerMs = LINGER_MS,
   ) {}
 
   acquire(): Pool {
@@ -31,7 +32,7 @@ export class LeasedPool {
     this.linger = setTimeout(() => {
       void this.pool?.terminate(true);
       this.pool = undefined;
-    }, LINGER_MS);
+    }, this.lingerMs);
   }
 }
 
@@ -51,6 +52,9 @@ export const jobPool = new LeasedPool('job-worker.js', {
   forkOpts: { serialization: 'advanced' },
 });
 
+/** It stays while a person is likely to ask again. */
+const workbenchPool = new LeasedPool('../workbench/worker.js', { maxWorkers: 2 }, 30_000);
+
 /** An error as it arrives from a worker, or from the pool when the worker is gone. */
 function explain(error: unknown): unknown {
   const name = error instanceof Error ? error.constructor.name : '';
@@ -64,13 +68,21 @@ function explain(error: unknown): unknown {
   );
 }
 
-export async function callLive<Result>(workers: Pool, method: string, args: unknown[]): Promise<Result> {
+export async function callLive<Result>(
+  workers: Pool,
+  method: string,
+  args: unknown[],
+  timeoutMs = ANSWER_TIMEOUT_MS,
+): Promise<Result> {
   try {
-    return (await workers.exec(method, args).timeout(ANSWER_TIMEOUT_MS)) as Result;
+    return (await workers.exec(method, args).timeout(timeoutMs)) as Result;
   } catch (error) {
     throw explain(error);
   }
 }
+
+export const callWorkbench = <Result>(method: string, args: unknown[]): Promise<Result> =>
+  callLive<Result>(workbenchPool.acquire(), method, args, 5 * ANSWER_TIMEOUT_MS).finally(() => workbenchPool.release());
 
 export async function callJob<Result>(
   args: unknown[],

@@ -12,6 +12,7 @@ export interface SavedModel {
   report: Report;
   /** All that prediction needs. Only its task knows its shape. */
   state: unknown;
+  plots?: object;
 }
 
 export const checksumOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { hasCode, MachiningError } from '../errors';
@@ -78,8 +78,20 @@ export class ModelStore {
     return version;
   }
 
+  /** Refuses a version that does not exist. */
+  pathOf(version: number): string {
+    return this.modelPath(this.summary(version).version);
+  }
+
+  /** Its empty folder stays, so that the number, which audit logs name, is never used again. */
+  remove(version: number): void {
+    const path = this.pathOf(version);
+    rmSync(join(this.folderOf(version), 'summary.json'));
+    rmSync(path, { force: true });
+  }
+
   read(version: number): { bytes: Buffer; saved: SavedModel } {
-    const bytes = readFileSync(this.modelPath(version));
+    const bytes = readFileSync(this.pathOf(version));
     return { bytes, saved: decodeModel(bytes, this.task) };
   }
 }

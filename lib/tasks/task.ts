@@ -2,6 +2,7 @@ import type { EngineSource } from '../engine/engine';
 import type { SettingsReader } from '../settings';
 import type { Row } from '../table/cells';
 import type { TableSource } from '../table/read-table';
+import type { Table } from '../table/table';
 
 /** Why an answer needs a person. */
 export interface Reason {
@@ -96,6 +97,8 @@ export interface StationPlace {
   folder: string;
   modelFolder: string;
   now(): number;
+  /** Its answers reach no machine, and it must leave the model's folder as it is. */
+  isTrial?: boolean;
 }
 
 /** One deployed node: what it remembers from message to message, and how it answers. */
@@ -119,16 +122,25 @@ export interface Station<M = Model> {
   close?(): Promise<void>;
 }
 
+export interface Trained<State> {
+  state: State;
+  report: Report;
+  /** What the editor draws beside the report. It is stored with the model, and never sent in a message. */
+  plots?: object;
+}
+
 /** One of the package's jobs. The wrapper, the workers and the store know no more of a task than this. */
 export interface Task<Settings = unknown, State = unknown, M extends Model<Settings> = Model<Settings>> {
   readSettings(settings: SettingsReader): Settings;
-  train(data: Data, settings: Settings, context: TrainingContext): Promise<{ state: State; report: Report }>;
+  train(data: Data, settings: Settings, context: TrainingContext): Promise<Trained<State>>;
   /** What `learn` has added to a model's training set. */
   gathered(modelFolder: string): Data;
   load(state: State, report: Report, engine: EngineSource): Promise<M>;
   openStation(settings: Settings, place: StationPlace): Station<M>;
   /** A slow command of this task's own. It runs apart from live answers. */
   job?(command: string, data: Data | undefined, active: ActiveModel<M>, settings: Settings): Promise<Output[]>;
+  /** The columns that training would take, by setting, where the task has a way of its own to find them. */
+  guessColumns?(table: Table, settings: Settings): Record<string, string | string[] | undefined>;
   /** Whether a new model needs a person's approval to replace one that works. */
   replacementWaits?(settings: Settings): boolean;
 }

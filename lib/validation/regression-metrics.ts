@@ -1,4 +1,5 @@
-import { deviation, mean, sortedKnown } from '../statistics';
+import { brief } from '../errors';
+import { evenlySpread, range, deviation, mean, sortedKnown } from '../statistics';
 
 export interface RegressionScore {
   rmse: number;
@@ -28,4 +29,12 @@ export function conformalMargin(heldOutErrors: Float64Array, coverage: number, i
   const sorted = sortedKnown(heldOutErrors.map(Math.abs));
   const share = Math.min(1, coverage * (1 + 1 / Math.min(independent, sorted.length)));
   return sorted[Math.ceil(share * sorted.length) - 1];
+}
+
+const MOST_PLOTTED = 300;
+
+/** Some pairs of a true and a predicted value, for a picture. */
+export function plottedPairs(truth: Float64Array, predicted: Float64Array): number[][] {
+  const rows = range(truth.length).filter((row) => !Number.isNaN(truth[row] + predicted[row]));
+  return evenlySpread([...rows], MOST_PLOTTED).map((row) => [truth[row], predicted[row]].map(brief));
 }

@@ -1,7 +1,8 @@
 import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { RegisterMap } from '../../lib/plc/registers';
 import { SettingsReader, type Config } from '../../lib/settings';
-import { StatusLine } from '../shared/status';
+import { Properties } from '../shared/properties';
+import { StatusLine, wordsOf } from '../shared/status';
 
 function converterFor(definition: Config): (payload: unknown) => unknown {
   const map = new RegisterMap(definition);
@@ -12,7 +13,8 @@ function converterFor(definition: Config): (payload: unknown) => unknown {
 export = (RED: NodeAPI): void => {
   RED.nodes.registerType('plc-registers', function (this: Node, definition: NodeDef & Config) {
     RED.nodes.createNode(this, definition);
-    const status = new StatusLine(this);
+    const status = new StatusLine(this, wordsOf(RED));
+    const properties = new Properties(RED.util, definition);
     let convert: (payload: unknown) => unknown;
     let failing = false;
     try {
@@ -28,7 +30,7 @@ export = (RED: NodeAPI): void => {
 
     this.on('input', (msg, send, done) => {
       try {
-        msg.payload = convert(msg.payload);
+        properties.write(msg, convert(properties.read(msg).payload));
       } catch (error) {
         failing = true;
         status.showError(error);

@@ -8,7 +8,8 @@ export function sharedSettings(RED: NodeAPI, definition: Config): { folder: stri
   const id = new SettingsReader(definition).text('settings');
   const node = id ? (RED.nodes.getNode(id) as (Node & { config: Config }) | null) : undefined;
   // The default folder would hold other models than the user means.
-  if (node === null) throw new MachiningError('bad-setting', 'Its machining-settings node is missing or disabled.');
+  if (node === null)
+    throw new MachiningError('bad-setting', 'Its machining-settings node is missing, disabled or not yet deployed.');
   const shared = new SettingsReader(node?.config ?? {});
   return { folder: resolve(RED.settings.userDir ?? process.cwd(), shared.text('folder') ?? 'machining'), shared };
 }

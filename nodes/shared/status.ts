@@ -1,21 +1,31 @@
-import type { Node, NodeStatus } from 'node-red';
+import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import { messageOf } from '../../lib/errors';
 import type { Result } from '../../lib/service/node-client';
 import type { Readiness } from '../../lib/service/protocol';
 import { isRecord } from '../../lib/table/cells';
 import { ATTENTION, GO, type Output } from '../../lib/tasks/task';
+import type { TrainingState } from '../../lib/workbench/answers';
+import { CATALOGUE, fillIn } from './words';
 
 const THROTTLE_MS = 250;
 const LONGEST_TEXT = 60;
 
-function shortly(payload: unknown): string {
-  if (Array.isArray(payload)) return payload.length === 1 ? '1 row' : `${payload.length} rows`;
-  if (!isRecord(payload)) return 'ok';
+export type Words = (key: string, values?: Record<string, unknown>) => string;
+
+/** In Node-RED's own language, as one status goes to every editor. */
+export const wordsOf =
+  (RED: NodeAPI): Words =>
+  (key, values) =>
+    fillIn(RED._(`${CATALOGUE}:status.${key}`), values);
+
+function shortly(payload: unknown, say: Words): string {
+  if (Array.isArray(payload)) return say('rows', { count: payload.length });
+  if (!isRecord(payload)) return say('ok');
   const shown = (value: unknown) =>
     typeof value === 'number'
       ? Number(value.toPrecision(4))
       : Array.isArray(value)
-        ? `of ${value.length}`
+        ? `(${value.length})`
         : String(value);
   return Object.entries(payload)
     .filter(([, value]) => !isRecord(value))
@@ -23,26 +33,33 @@ function shortly(payload: unknown): string {
     .join(', ');
 }
 
-function readyStatus({ version, engine = 'none' }: Readiness): NodeStatus {
-  if (!version) return { fill: 'grey', shape: 'ring', text: 'not trained' };
-  return {
-    fill: 'green',
-    shape: 'ring',
-    text: engine === 'none' ? `version ${version}` : `version ${version}, ${engine}`,
-  };
+function readyStatus({ version, engine = 'none' }: Readiness, say: Words): NodeStatus {
+  if (!version) return { fill: 'grey', shape: 'ring', text: say('untrained') };
+  return { fill: 'green', shape: 'ring', text: say('version', { version }) + (engine === 'none' ? '' : `, ${engine}`) };
 }
 
-function statusOf({ port, payload, details }: Output): NodeStatus {
-  if (port === GO) return { fill: 'green', shape: 'dot', text: shortly(payload) };
+export function trainingStatus({ done, version, error }: TrainingState, say: Words): NodeStatus {
+  if (done !== undefined)
+    return { fill: 'blue', shape: 'dot', text: say('training', { percent: Math.round(100 * done) }) };
+  if (error)
+    return {
+      fill: error.code === 'cancelled' ? 'grey' : 'red',
+      shape: 'ring',
+      text: say(error.code === 'cancelled' ? 'cancelled' : 'failed'),
+    };
+  return { fill: 'green', shape: 'ring', text: say('trained', { version }) };
+}
+
+function statusOf({ port, payload, details }: Output, say: Words): NodeStatus {
+  if (port === GO) return { fill: 'green', shape: 'dot', text: shortly(payload, say) };
   if (port === ATTENTION)
     return { fill: 'yellow', shape: 'ring', text: [...new Set(details?.reasons?.map(({ code }) => code))].join(', ') };
   const { version, active, approval, learnable, engine } = isRecord(payload)
     ? payload
     : ({} as Record<string, unknown>);
-  const name = `version ${String(version)}`;
-  if (approval) return { fill: 'yellow', shape: 'ring', text: `${name} waits for approve` };
-  if (!active || !learnable) return { fill: 'yellow', shape: 'ring', text: `${name} learned nothing` };
-  return readyStatus({ version, engine } as Readiness);
+  if (approval) return { fill: 'yellow', shape: 'ring', text: say('waits', { version }) };
+  if (!active || !learnable) return { fill: 'yellow', shape: 'ring', text: say('unlearned', { version }) };
+  return readyStatus({ version, engine } as Readiness, say);
 }
 
 const changesModel = ({ payload }: Output) => isRecord(payload) && 'active' in payload;
@@ -52,7 +69,10 @@ export class StatusLine {
   private next: (() => NodeStatus) | undefined;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly node: Node) {}
+  constructor(
+    private readonly node: Node,
+    readonly say: Words,
+  ) {}
 
   show(status: () => NodeStatus): void {
     this.next = status;
@@ -70,12 +90,16 @@ export class StatusLine {
 
   showResult({ outputs, collecting }: Result): void {
     const shown = outputs.find(({ port }) => port === GO || port === ATTENTION) ?? outputs.find(changesModel);
-    if (shown) this.show(() => statusOf(shown));
+    if (shown) this.show(() => statusOf(shown, this.say));
     else if (collecting && outputs.length === 0) this.show(() => ({ fill: 'grey', shape: 'dot', text: collecting }));
   }
 
   showModel(model: Readiness): void {
-    this.show(() => readyStatus(model));
+    this.show(() => readyStatus(model, this.say));
+  }
+
+  showTraining(done: number): void {
+    this.show(() => trainingStatus({ done }, this.say));
   }
 
   showError(error: unknown): void {

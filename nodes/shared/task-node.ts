@@ -1,14 +1,15 @@
 // The one wrapper of every learning node: a message in, a worker's outputs out.
 import type { Node, NodeAPI, NodeDef } from 'node-red';
-import { readEngineSettings } from '../../lib/engine/select-engine';
 import { hasCode, mustBe } from '../../lib/errors';
 import { NodeClient, type Result } from '../../lib/service/node-client';
 import type { NodeSpec } from '../../lib/service/protocol';
-import { SettingsReader, type Config } from '../../lib/settings';
+import type { Config } from '../../lib/settings';
 import { isRecord } from '../../lib/table/cells';
+import { addRoutes } from '../admin/routes';
 import { tableIn, type Message } from './message-data';
-import { sharedSettings } from './shared-settings';
-import { StatusLine } from './status';
+import { specOf } from './node-spec';
+import { Properties } from './properties';
+import { StatusLine, wordsOf } from './status';
 
 /** How a node carries out one command. */
 export type Handler = (client: NodeClient, msg: Message, command: string) => Result | Promise<Result>;
@@ -40,27 +41,19 @@ const COMMON_COMMANDS: Record<string, Handler> = {
   },
 };
 
-function specOf(RED: NodeAPI, task: string, definition: NodeDef & Config): Omit<NodeSpec, 'takes'> {
-  const { folder, shared } = sharedSettings(RED, definition);
-  // The editor takes `inputs` for the number of ports, so forms keep the columns in `inputColumns`.
-  const inputs = definition.inputColumns ?? (typeof definition.inputs === 'number' ? [] : definition.inputs);
-  return {
-    id: definition.id,
-    task,
-    model: new SettingsReader(definition).text('model') ?? definition.id,
-    config: { ...definition, inputs },
-    folder,
-    ...readEngineSettings(shared),
-  };
-}
-
 /** The message that came in carries the first output, and copies of it carry any others. */
-function sendAll(RED: NodeAPI, { outputs, onnx }: Result, msg: Message, send: Node['send']): void {
-  const rest = { ...msg, payload: undefined, details: undefined };
+function sendAll(
+  RED: NodeAPI,
+  { outputs, onnx }: Result,
+  msg: Message,
+  send: Node['send'],
+  properties: Properties,
+): void {
+  const rest = { ...msg, details: undefined, ...(properties.output === 'payload' && { payload: undefined }) };
   const messages = outputs.map((_, i): Message => (i === 0 ? msg : RED.util.cloneMessage(rest)));
   outputs.forEach(({ port, payload, details }, i) => {
     const message = messages[i];
-    if (payload !== undefined) message.payload = payload;
+    properties.write(message, payload === undefined ? properties.read(msg).payload : payload);
     if (details) message.details = details;
     else delete message.details;
     if (onnx) message.onnx = onnx;
@@ -78,7 +71,8 @@ export function registerTaskNode(
 
   function TaskNode(this: Node, definition: NodeDef & Config): void {
     RED.nodes.createNode(this, definition);
-    const status = new StatusLine(this);
+    const status = new StatusLine(this, wordsOf(RED));
+    const properties = new Properties(RED.util, definition);
 
     const deliver = async (
       outcome: () => Result | Promise<Result>,
@@ -89,7 +83,7 @@ export function registerTaskNode(
       try {
         const result = await outcome();
         status.showResult(result);
-        sendAll(RED, result, msg, send);
+        sendAll(RED, result, msg, send, properties);
       } catch (error) {
         status.showError(error);
         return done(error as Error);
@@ -99,21 +93,17 @@ export function registerTaskNode(
 
     let client: NodeClient | undefined;
     const connect = (): NodeClient =>
-      (client ??= new NodeClient(
-        { ...specOf(RED, task, definition), takes },
-        {
-          progress: (share) =>
-            status.show(() => ({ fill: 'blue', shape: 'dot', text: `training, ${Math.round(100 * share)}%` })),
-          modelChanged: () => void start(),
-          unprompted: (outcome) =>
-            void deliver(
-              () => outcome,
-              {},
-              (msg) => this.send(msg),
-              (error) => error && this.error(error, {}),
-            ),
-        },
-      ));
+      (client ??= new NodeClient(specOf(RED, task, takes, definition), {
+        progress: (done) => status.showTraining(done),
+        modelChanged: () => void start(),
+        unprompted: (outcome) =>
+          void deliver(
+            () => outcome,
+            {},
+            (msg) => this.send(msg),
+            (error) => error && this.error(error, {}),
+          ),
+      }));
 
     const start = async () => {
       try {
@@ -132,7 +122,7 @@ export function registerTaskNode(
       const carryOut = () => {
         const handler = typeof command === 'string' && commands.get(command);
         if (!handler) throw mustBe('bad-command', 'The command', `one of ${[...commands.keys()].join(', ')}`, command);
-        return handler(connect(), msg, command);
+        return handler(connect(), properties.read(msg), command);
       };
       void deliver(carryOut, msg, send, done);
     });
@@ -148,4 +138,5 @@ export function registerTaskNode(
   }
 
   RED.nodes.registerType(task, TaskNode);
+  addRoutes(RED, task, takes);
 }

@@ -7,14 +7,15 @@ import { StoredWatch } from '../../lib/yield/stored-watch';
 import { isReject, type Yield } from '../../lib/yield/yield-watch';
 import type { Message } from '../shared/message-data';
 import { sharedSettings } from '../shared/shared-settings';
-import { StatusLine } from '../shared/status';
+import { StatusLine, wordsOf, type Words } from '../shared/status';
 
 const inWords = ({ rejects, parts, rate }: Yield) => `${rejects} of ${parts} rejected (${percent(rate)})`;
 
-function statusOf({ lines }: StoredWatch, now?: Yield): NodeStatus {
+function statusOf({ lines }: StoredWatch, say: Words, now?: Yield): NodeStatus {
+  const counted = now && say('rejected', { ...now, rate: percent(now.rate) });
   const alarmed = lines.filter(({ alarm }) => alarm).map(({ name }) => name);
-  if (alarmed.length === 0) return now ? { fill: 'green', shape: 'dot', text: inWords(now) } : {};
-  const parts = [`alarm ${alarmed.join(', ')}`.trim(), ...(now?.alarm ? [inWords(now)] : [])];
+  if (alarmed.length === 0) return now ? { fill: 'green', shape: 'dot', text: counted } : {};
+  const parts = [say('alarm', { lines: alarmed.join(', ') }).trim(), ...(now?.alarm ? [counted] : [])];
   return { fill: 'red', shape: 'dot', text: parts.join(': ') };
 }
 
@@ -32,7 +33,7 @@ function signalOf(now: Yield, msg: Message): Message {
 export = (RED: NodeAPI): void => {
   RED.nodes.registerType('yield-watch', function (this: Node, definition: NodeDef & Config) {
     RED.nodes.createNode(this, definition);
-    const status = new StatusLine(this);
+    const status = new StatusLine(this, wordsOf(RED));
     const complain = (error: unknown) => {
       status.showError(error);
       this.error(error, {});
@@ -46,7 +47,7 @@ export = (RED: NodeAPI): void => {
       });
     try {
       const { watch } = open();
-      status.show(() => statusOf(watch));
+      status.show(() => statusOf(watch, status.say));
     } catch (error) {
       complain(error);
     }
@@ -56,13 +57,13 @@ export = (RED: NodeAPI): void => {
       const line = perTopic ? lineOf(msg) : '';
       if (msg.reset) {
         watch.reset(line || undefined);
-        status.show(() => statusOf(watch));
+        status.show(() => statusOf(watch, status.say));
         // inspect-image hands a reset on with its verdict, which is then the first part.
         if (!isRecord(msg.payload) || !('verdict' in msg.payload)) return watch.saveNow();
       }
       // A part whose inspection failed has not passed.
       const { now, changed } = watch.count(line, Boolean(msg.error) || isReject(msg.payload), Date.now());
-      status.show(() => statusOf(watch, now));
+      status.show(() => statusOf(watch, status.say, now));
       msg.payload = now;
       delete msg.details;
       const signal = changed ? signalOf(now, RED.util.cloneMessage(msg)) : null;

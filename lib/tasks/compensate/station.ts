@@ -17,12 +17,13 @@ export class CompensateStation implements Station<CompensationModel> {
   private readonly machine: Machine;
   private readonly control: OffsetControl;
   private model: CompensationModel | undefined;
-  private markedAsSender = false;
+  private markedAsSender: boolean;
 
   constructor(
     private readonly settings: CompensateSettings,
     private readonly place: StationPlace,
   ) {
+    this.markedAsSender = Boolean(place.isTrial);
     this.machine = new Machine(place.folder, settings.auditBytes);
     this.control = new OffsetControl(settings, this.machine);
   }

@@ -1,9 +1,15 @@
 import { mixOf } from '../../learners/blend';
 import { mean, pick } from '../../statistics';
 import { contiguousFolds, drifts, type Folds } from '../../validation/folds';
-import { conformalMargin, regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
+import {
+  conformalMargin,
+  plottedPairs,
+  regressionScore,
+  residuals,
+  rootMeanSquare,
+} from '../../validation/regression-metrics';
 import { isLearned, meanOfSeen } from '../../validation/learnable';
-import type { Data, Report, TrainingContext } from '../task';
+import type { Data, Trained, TrainingContext } from '../task';
 import { refuseUnaccountedOffsets } from './applied-offsets';
 import { readLog } from './log';
 import { solveByValidation } from './method-auto';
@@ -58,6 +64,7 @@ function assess(
       conformalMargin(residuals(truth, average), COVERAGE, folds.independent),
     ...regressionScore(heldOutTruth, blend),
     baseline: regressionScore(heldOutTruth, average),
+    pairs: plottedPairs(heldOutTruth, blend),
     uncompensatedRms: rootMeanSquare(heldOutTruth),
     candidates: candidates.map(({ name, heldOut, shares }) => ({
       name,
@@ -67,7 +74,7 @@ function assess(
   };
 }
 
-function summarise(targets: (ReturnType<typeof assess> & { name: string })[]): string {
+function summarise(targets: (Omit<ReturnType<typeof assess>, 'pairs'> & { name: string })[]): string {
   if (!targets.some(({ learnable }) => learnable)) {
     return 'Nothing was learned: on held-out rows the model does not clearly beat guessing the mean. No offset will be sent.';
   }
@@ -81,7 +88,7 @@ export async function trainCompensation(
   data: Data,
   settings: CompensateSettings,
   context: TrainingContext,
-): Promise<{ state: CompensateState; report: Report }> {
+): Promise<Trained<CompensateState>> {
   const table = await readLog(data, settings, settings.targets);
   const prepared = prepare(table, settings);
   const { features, truths, reading, layout } = prepared;
@@ -106,9 +113,10 @@ export async function trainCompensation(
   const targets = settings.targets.map((name, t) => {
     const toUnits = (value: number) => scales[t].mean + value * scales[t].spread;
     const { atRunStart, proposedLimits } = behaviour(Float64Array.from(fitted[t], toUnits), prepared);
-    const figures = { name, ...assess(truths[t], t, solution, problem.folds, toUnits), proposedLimits };
+    const { pairs, ...figures } = { name, ...assess(truths[t], t, solution, problem.folds, toUnits), proposedLimits };
     return {
       figures,
+      pairs,
       state: { name, ...scales[t], margin: figures.margin, learnable: figures.learnable, atRunStart, proposedLimits },
     };
   });
@@ -129,5 +137,9 @@ export async function trainCompensation(
     targets: figures,
     learningCurve: solution.learningCurve,
   };
-  return { state: { ...reading, targets: targets.map(({ state }) => state), mix: solution.mix }, report };
+  return {
+    state: { ...reading, targets: targets.map(({ state }) => state), mix: solution.mix },
+    report,
+    plots: { pairs: targets.map(({ pairs }) => pairs) },
+  };
 }

@@ -53,6 +53,14 @@ export function findInputs(table: Table, roles: Omit<Roles, 'inputs'>, settings:
   }));
 }
 
+export function guessColumns(table: Table, settings: DiagnoseSettings): Record<string, string | string[] | undefined> {
+  const roles = findRoles(table.names, settings);
+  const free = table.names.filter((name) => !Object.values(roles).includes(name));
+  const label =
+    roles.label ?? free.findLast((name) => table.column(name).kind === 'text' && !table.column(name).isLabel);
+  return { ...roles, label, inputs: free.filter((name) => table.column(name).kind === 'number') };
+}
+
 /** Data without labels counts as healthy, which would be a bad mistake if its labels had only been overlooked. */
 export function checkUnlabelled(table: Table, { inputs, group, time }: Roles): void {
   const used = [group, time, ...inputs.map(({ name }) => name)];

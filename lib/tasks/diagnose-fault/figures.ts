@@ -1,6 +1,6 @@
 // How well answers agree with known classes, for a training's report and for `evaluate`.
 import { percent } from '../../errors';
-import { deviation, groupBy, mean, sum } from '../../statistics';
+import { deviation, mean, sum } from '../../statistics';
 import {
   classificationScore,
   classifiesClearly,
@@ -69,7 +69,7 @@ export function beatsChance(windows: Window[], answers: string[], length: number
   const recallOf = (own: { hit: number }[]) => mean(own.map(({ hit }) => hit));
   const perClass = classes.map(([, own]) => ({ recall: recallOf(own), count: samplesIn(own, length) / length }));
   const byRun = classes.map(([label, own]) =>
-    Float64Array.from(groupBy(own, ({ run }) => (splitByTime.includes(label) ? 0 : run)).values(), recallOf),
+    Float64Array.from(Map.groupBy(own, ({ run }) => (splitByTime.includes(label) ? 0 : run)).values(), recallOf),
   );
   const chance = 1 / classes.length;
   const gain = mean(byRun.map(mean)) - chance;

@@ -1,6 +1,6 @@
 // Splits windows for validation, with no sample on both sides.
 import { listNames } from '../../errors';
-import { groupBy, range } from '../../statistics';
+import { range } from '../../statistics';
 import { byClass, splitsByRun, type Window } from './windows';
 
 export interface Fold {
@@ -24,7 +24,7 @@ const blockOf = (place: number, count: number) => Math.floor((place * FOLDS) / c
 /** Runs are dealt out in blocks of neighbours, apart for each class. A run counts for its rarest class. */
 function foldsOfRuns(classes: Window[][]): Map<number, number> {
   const folds = new Map<number, number>();
-  const runsOfClass = classes.map((own) => [...groupBy(own, ({ run }) => run).keys()]);
+  const runsOfClass = classes.map((own) => [...Map.groupBy(own, ({ run }) => run).keys()]);
   for (const runs of runsOfClass.sort((a, b) => a.length - b.length)) {
     runs.filter((run) => !folds.has(run)).forEach((run, i, { length }) => folds.set(run, blockOf(i, length)));
   }
@@ -59,7 +59,7 @@ export function splitWindows(windows: Window[], length: number, hasRuns: boolean
       }),
     }))
     .filter(({ heldOut }) => heldOut.length > 0);
-  const units = hasRuns ? `whole runs (${groupBy(windows, ({ run }) => run).size} in all)` : 'contiguous rows';
+  const units = hasRuns ? `whole runs (${Map.groupBy(windows, ({ run }) => run).size} in all)` : 'contiguous rows';
   const byTime = `; ${listNames(splitByTime)} split by time, with a gap, for want of a second recording`;
   const description = `${folds.length} folds of ${splitByTime.length < classes.length ? units : 'contiguous rows'}`;
   return { folds, splitByTime, description: description + (splitByTime.length > 0 ? byTime : '') };

@@ -1,5 +1,6 @@
 import { gatheredRows } from '../../store/training-set';
 import type { Task } from '../task';
+import { guessColumns } from './columns';
 import { DiagnosisModel } from './model';
 import { readDiagnoseSettings, type DiagnoseSettings } from './settings';
 import type { DiagnoseState } from './state';
@@ -11,5 +12,6 @@ export const diagnoseFault: Task<DiagnoseSettings, DiagnoseState, DiagnosisModel
   train: trainDiagnosis,
   gathered: gatheredRows,
   load: (state, report, engine) => DiagnosisModel.load(state, report, engine),
+  guessColumns,
   openStation: (settings, place) => new DiagnosisStation(settings, place),
 };

@@ -2,7 +2,7 @@ import { listNames, percent } from '../../errors';
 import { rowOf } from '../../learners/features';
 import { profile } from '../../signals/profile';
 import { channelsOf, spreadOf } from '../../signals/signal';
-import { groupBy, indexOfMost, mean } from '../../statistics';
+import { indexOfMost, mean } from '../../statistics';
 import { stage } from '../progress';
 import type { Data, Report, TrainingContext } from '../task';
 import { checkHealthy, isHealthy } from './classes';
@@ -70,7 +70,7 @@ function stackFigures(
 }
 
 function caveats({ tooRare, windows, classes }: Prepared, { splitByTime }: Split): string[] {
-  const runs = groupBy(windows, ({ run }) => run).size;
+  const runs = Map.groupBy(windows, ({ run }) => run).size;
   return [
     splitByTime.length === 0 &&
       classes.length > 1 &&

@@ -1,7 +1,7 @@
 // Cuts recordings into windows, and chooses those to learn from.
 import { listNames, MachiningError } from '../../errors';
 import type { Shape } from '../../signals/signal';
-import { clamp, deviation, evenlySpread, groupBy, mean, median, sum } from '../../statistics';
+import { clamp, deviation, evenlySpread, mean, median, sum } from '../../statistics';
 import { isGap, type Series } from './channels';
 import type { Recordings } from './recordings';
 
@@ -20,7 +20,7 @@ const MOST_CLASSES = 100;
 /** Bounds the memory of a training, in features of one member. */
 const MOST_FEATURES = 48e6;
 
-export const byClass = <Item extends { label: string }>(items: Item[]) => groupBy(items, ({ label }) => label);
+export const byClass = <Item extends { label: string }>(items: Item[]) => Map.groupBy(items, ({ label }) => label);
 
 /** Whether a series' values depend on those just before, as a signal's do and unrelated rows' do not. */
 function hasMemory(series: Series): boolean {
@@ -80,7 +80,7 @@ export function withoutRareClasses(windows: Window[], length: number, hasRuns: b
 
 /** Whether enough of a class is left when its largest run is held out. */
 export function splitsByRun(own: Window[]): boolean {
-  const sizes = [...groupBy(own, ({ run }) => run).values()].map(({ length }) => length);
+  const sizes = [...Map.groupBy(own, ({ run }) => run).values()].map(({ length }) => length);
   return sizes.every((size) => size <= 0.85 * own.length);
 }
 

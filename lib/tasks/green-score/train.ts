@@ -1,14 +1,14 @@
-import { listNames, MachiningError, percent } from '../../errors';
+import { brief, listNames, MachiningError, percent } from '../../errors';
 import { columnOf, featuresOfRows, rowOf, type Features } from '../../learners/features';
 import { membershipsOf } from '../../learners/fuzzy-clusters';
 import { newNetwork, trainWithMomentum } from '../../learners/sigmoid-network';
 import { seededRandom, type Random } from '../../random';
-import { indexOfMost, mean, pick, range, sum } from '../../statistics';
+import { evenlySpread, indexOfMost, mean, pick, range, sum } from '../../statistics';
 import { readTable } from '../../table/read-table';
 import type { Table } from '../../table/table';
 import { inputNames, isRowNumber } from '../input-columns';
 import { rowCounts } from '../reports';
-import type { Data, Report } from '../task';
+import type { Data, Trained } from '../task';
 import { clusterAsPaper, clusterSoundly, distinctness, sampleOf } from './clustering';
 import { grade, GRADE_VALUES, GRADES, networkInputs, scaledRow, type GreenState } from './grader';
 import { boundedBurden, decimalScaled, describeIndicator, weighted, type Indicator } from './indicators';
@@ -19,6 +19,7 @@ const [LEAST_ROWS, ENOUGH_ROWS] = [3, 9];
 const PAPER_NETWORK = { hidden: 6, rate: 0.02, epochs: 200, goal: 0.001 };
 /** In points of the score. */
 const LEAST_LEAD = 3;
+const MOST_PLOTTED = 300;
 
 /** The rows that have every indicator. */
 export function completeRows(table: Table, names: string[]): Features {
@@ -103,10 +104,7 @@ function warningsOf(indicators: Indicator[], merging: string[][], grades: Return
   ].filter((warning) => warning !== false);
 }
 
-export async function trainGreen(
-  { source }: Data,
-  settings: GreenSettings,
-): Promise<{ state: GreenState; report: Report }> {
+export async function trainGreen({ source }: Data, settings: GreenSettings): Promise<Trained<GreenState>> {
   const table = await readTable(source, settings.table);
   const { indicators, raw } = readIndicators(table, settings);
   const isPaper = settings.method === 'paper';
@@ -156,5 +154,9 @@ export async function trainGreen(
     iterations,
     ...taught?.figures,
   };
-  return { state, report };
+  const points = evenlySpread(sample, MOST_PLOTTED).map((row) => ({
+    grade: grade(state, row).grade,
+    values: Array.from(row, brief),
+  }));
+  return { state, report, plots: { points } };
 }

@@ -4,13 +4,14 @@ import { evenlySpread, median } from '../../statistics';
 import { classifiesClearly, ranksClearly } from '../../validation/classification-metrics';
 import { stage } from '../progress';
 import { rowCounts } from '../reports';
-import type { Data, Report, TrainingContext } from '../task';
+import type { Data, Trained, TrainingContext } from '../task';
 import { learnAlignment, type Alignment } from './alignment';
 import { figuresOf, summaryOf, type Figures } from './figures';
 import { maskOf } from './frame';
 import { type Lesson } from './method';
 import { LEAST_DEFECTS, trainAuto } from './method-auto';
 import { trainPaper } from './method-paper';
+import { InspectionModel } from './model';
 import { FOLDS, pictureFolds } from './picture-folds';
 import { meanPlane, type Planes } from './planes';
 import { liveLimits } from './quality';
@@ -20,6 +21,7 @@ import type { InspectState } from './state';
 import { classesOf, overlapped, Survey, type LeftOut, type Surveyed } from './survey';
 import { judge, thresholdsOf } from './verdict';
 import { glanceAt, viewOf } from './view';
+import { drawWorst } from './worst-pictures';
 
 const LEAST_PICTURES = 10;
 /** With fewer good pictures, a threshold for 1 false reject in 20 is a guess. */
@@ -71,7 +73,7 @@ export async function trainInspection(
   { source }: Data,
   settings: InspectSettings,
   { engine, progress }: TrainingContext,
-): Promise<{ state: InspectState; report: Report }> {
+): Promise<Trained<InspectState>> {
   const given = listPictures(source);
   const survey = new Survey(settings);
   const { frame, pictures } = await survey.read(given, stage(progress, 0, 0.15));
@@ -150,5 +152,7 @@ export async function trainInspection(
     ...taught.figures,
     ...figures,
   };
-  return { state, report };
+  const model = await InspectionModel.load(state, report, engine);
+  const worst = await drawWorst(model, figures.worst, given, settings).finally(() => model.dispose());
+  return { state, report, plots: { worst } };
 }

@@ -1,6 +1,5 @@
 // The goals of a search, one for each name, checked against the model.
 import { brief, listNames, MachiningError } from '../../errors';
-import { groupBy } from '../../statistics';
 import { isCategory, type Factor } from './space';
 import type { Goal, Wishes } from './wishes';
 
@@ -34,7 +33,7 @@ export function demandsOf({ goals }: Wishes, factors: Factor[], results: { name:
       : { name: factor.name, index, isSetting: true, spread: (factor.high - factor.low) / 3 || 1 },
   );
   const known = [...results.map(({ name, spread }, index) => ({ name, index, isSetting: false, spread })), ...numbers];
-  return [...groupBy(goals, ([name]) => name)].map(([name, own]) => {
+  return [...Map.groupBy(goals, ([name]) => name)].map(([name, own]) => {
     const subject = known.find((each) => each.name === name);
     if (!subject) {
       throw new MachiningError(

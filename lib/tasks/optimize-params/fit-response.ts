@@ -2,7 +2,13 @@
 import { blendShares, mixOf } from '../../learners/blend';
 import { deviation, sum } from '../../statistics';
 import { clearlyBetter, meanOfSeen } from '../../validation/learnable';
-import { conformalMargin, regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
+import {
+  conformalMargin,
+  plottedPairs,
+  regressionScore,
+  residuals,
+  rootMeanSquare,
+} from '../../validation/regression-metrics';
 import { challenge, crossValidate, fitProcess, fitQuadratic, forestFitter, networkFitter } from './candidates';
 import { fromScale, scaled, toScale, type Problem, type ScaledProblem } from './problem';
 import { COVERAGE, type Response } from './response';
@@ -111,5 +117,5 @@ export async function fitResponse(problem: Problem, settings: OptimizeSettings) 
     candidates: candidates.map(({ surface }, i) => ({ name: surface.name, share: shares[i], ...scoreOf(guesses[i]) })),
     abandoned,
   };
-  return { response, figures };
+  return { response, figures, pairs: plottedPairs(truths, perReading(inOwnUnit(chosen, heldOut))) };
 }

@@ -1,7 +1,7 @@
 // One result, ready to be learned: its repeated readings merged, its values scaled, and its trials split into folds.
 import { MachiningError } from '../../errors';
 import { featuresOfRows, type Features } from '../../learners/features';
-import { deviation, groupBy, mean, range } from '../../statistics';
+import { deviation, mean, range } from '../../statistics';
 import { contiguousFolds, rowsIn, type Folds } from '../../validation/folds';
 import type { Space } from './space';
 import { valuesOf, type Trials } from './trials';
@@ -64,13 +64,13 @@ function foldsOf(units: Int32Array, kind: string): Folds {
 /** The rows that measured a result, in one list for each group and setting. */
 export function casesOf(trials: Trials, values: Float64Array): number[][] {
   const measured = [...range(values.length)].filter((row) => !Number.isNaN(values[row]));
-  return [...groupBy(measured, (row) => `${valuesOf(trials, row).join()} ${trials.group?.values[row]}`).values()];
+  return [...Map.groupBy(measured, (row) => `${valuesOf(trials, row).join()} ${trials.group?.values[row]}`).values()];
 }
 
 export function problemOf(trials: Trials, { name, values }: Trials['results'][number], space: Space): Problem {
   const cases = casesOf(trials, values);
   const settingOf = ([row]: number[]) => valuesOf(trials, row).join();
-  const settings = groupBy(cases, settingOf);
+  const settings = Map.groupBy(cases, settingOf);
   if (settings.size < LEAST_CASES) {
     const message = `'${name}' was measured at ${settings.size} different settings, and training needs ${LEAST_CASES}. The command suggest proposes more.`;
     throw new MachiningError('too-little-data', message);
@@ -80,7 +80,7 @@ export function problemOf(trials: Trials, { name, values }: Trials['results'][nu
   if (deviation(means) <= 1e-12 * Math.abs(means[0])) {
     throw new MachiningError('too-little-data', `'${name}' is the same at every setting. Take it out of targets.`);
   }
-  const groups = groupBy(cases, ([row]) => trials.group?.values[row]);
+  const groups = Map.groupBy(cases, ([row]) => trials.group?.values[row]);
   const units = [...(groups.size > 1 ? groups : settings).values()];
   const unitOf = new Map(units.flatMap((own, unit) => own.map((each) => [each, unit])));
   const folds = foldsOf(

@@ -2,7 +2,8 @@ import { brief, listNames } from '../../errors';
 import { range } from '../../statistics';
 import type { Row } from '../../table/cells';
 import { readTable } from '../../table/read-table';
-import type { Data, Report, TrainingContext } from '../task';
+import type { Data, Trained, TrainingContext } from '../task';
+import { contourOf } from './contours';
 import { fitResponse } from './fit-response';
 import type { OptimizeModel } from './model';
 import { problemOf } from './problem';
@@ -34,7 +35,7 @@ export async function trainOptimizer(
   data: Data,
   given: OptimizeSettings,
   { progress, store }: TrainingContext,
-): Promise<{ state: OptimizeState; report: Report }> {
+): Promise<Trained<OptimizeState>> {
   // The results of further trials add to the table that the active model learned from.
   const active = data.gathered ? ((await store?.active()) as OptimizeModel | undefined) : undefined;
   const earlier = active?.tableRows() ?? [];
@@ -81,5 +82,6 @@ export async function trainOptimizer(
     settings: factors,
     targets,
   };
-  return { state, report };
+  const plots = fitted.map(({ response, pairs }) => ({ pairs, contour: contourOf(response, space, trials) }));
+  return { state, report, plots };
 }

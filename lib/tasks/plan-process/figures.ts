@@ -1,4 +1,4 @@
-import { groupBy, mean } from '../../statistics';
+import { mean } from '../../statistics';
 import { bleu, editSimilarity } from '../../validation/sequence-metrics';
 import { bestOf, tally } from './consensus';
 import type { Operations, Route } from './operations';
@@ -18,7 +18,7 @@ export const scoreOf = (proposed: Route[], truths: Route[]) => ({
 export function blindGuesses(routes: Route[]): Record<'commonest' | 'central', Route> {
   const common = tally(
     Array.from(
-      groupBy(routes, (route) => route),
+      Map.groupBy(routes, (route) => route),
       ([route, all]) => ({ route, weight: all.length }),
     ),
   );

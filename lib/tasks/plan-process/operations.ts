@@ -1,5 +1,4 @@
 import { MachiningError } from '../../errors';
-import { groupBy } from '../../statistics';
 import type { Cell } from '../../table/cells';
 
 /** One character for each step, whose code is its operation's number. Strings are quick to compare, count and cut. */
@@ -31,7 +30,7 @@ export class Operations {
   static of(routes: string[][]): Operations {
     const counts = new Map<string, number>();
     for (const route of routes) for (const name of route) counts.set(name, (counts.get(name) ?? 0) + 1);
-    const spellings = [...groupBy(counts, ([name]) => plainText(name)).values()];
+    const spellings = [...Map.groupBy(counts, ([name]) => plainText(name)).values()];
     return new Operations(spellings.map((own) => own.sort((a, b) => b[1] - a[1])[0][0]));
   }
 

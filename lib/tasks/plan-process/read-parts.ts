@@ -1,6 +1,6 @@
 // Past parts from a table with a row for each part, or a row for each operation.
 import { listNames, MachiningError } from '../../errors';
-import { groupBy, pick, range } from '../../statistics';
+import { pick, range } from '../../statistics';
 import { field, parseDate, type Cell } from '../../table/cells';
 import type { Column } from '../../table/column';
 import { readTable } from '../../table/read-table';
@@ -59,7 +59,7 @@ function byOperation(table: Table, { route, part, sequence }: Record<'route' | '
   if (parts[0] === null) throw table.column(part).badCell(0, "a part's name", null);
   for (let row = 1; row < parts.length; row++) parts[row] ??= parts[row - 1];
   return Array.from(
-    groupBy(range(table.rowCount), (row) => parts[row]),
+    Map.groupBy(range(table.rowCount), (row) => parts[row]),
     ([name, rows]) => {
       const steps = new Map<number, string>();
       for (const row of rows) {
@@ -100,23 +100,37 @@ function holdsNumbers(column: Column): boolean {
   return column.kind === 'number' && words.length <= Math.max(1, column.length / 50);
 }
 
-function findAttributes(table: Table, entries: Entry[], columns: RouteColumns, settings: PlanSettings): Attribute[] {
-  const { inputs, group, time, categories } = settings;
-  const varies = (name: string) => entries.find(({ rows }) => differentCells(table.column(name), rows).length > 1);
+const varying = (column: Column, entries: Entry[]) =>
+  entries.find(({ rows }) => differentCells(column, rows).length > 1);
+
+function freeColumns(table: Table, entries: Entry[], columns: RouteColumns, { group, time }: PlanSettings): string[] {
   // Where a row is a part, a column called part may well hold its type.
   const roles = [columns.route, columns.sequence, columns.sequence && columns.part, group, time];
-  const isFree = (name: string) =>
-    !roles.includes(name) &&
-    table.column(name).kind !== 'empty' &&
-    !isSerial(table.column(name), entries) &&
-    !varies(name);
-  const free = inputs.length > 0 ? inputs : table.names.filter(isFree);
+  const isFit = (column: Column) => column.kind !== 'empty' && !isSerial(column, entries) && !varying(column, entries);
+  return table.names.filter((name) => !roles.includes(name) && isFit(table.column(name)));
+}
+
+function findAttributes(table: Table, entries: Entry[], columns: RouteColumns, settings: PlanSettings): Attribute[] {
+  const { inputs, categories } = settings;
+  const free = inputs.length > 0 ? inputs : freeColumns(table, entries, columns, settings);
   return inputNames(table, free, [columns.route ?? ''], [...table.names]).map((name) => {
     const column = table.column(name);
-    const row = varies(name)?.rows[0];
+    const row = varying(column, entries)?.rows[0];
     if (row !== undefined) throw column.badCell(row, "the same in all of this part's rows", column.cell(row));
     return { name, isNumber: !categories.includes(name) && holdsNumbers(column) };
   });
+}
+
+export function guessColumns(table: Table, settings: PlanSettings): Record<string, string | string[] | undefined> {
+  const [route = table.names[table.names.length - 1], part, sequence] = (['route', 'part', 'sequence'] as const).map(
+    (role) => usualName(table, role),
+  );
+  const rows = [...range(table.rowCount)];
+  let owner: Cell = null;
+  const byPart = Map.groupBy(rows, (row) => (part && sequence ? (owner = table.column(part).cell(row) ?? owner) : row));
+  const entries = Array.from(byPart.values(), (own) => ({ rows: own, operations: [] }));
+  const inputs = freeColumns(table, entries, { route, part, sequence }, settings);
+  return { route, sequence, part: part && !inputs.includes(part) ? part : undefined, inputs };
 }
 
 function cellsIn(column: Column, { name, isNumber }: Attribute, entries: Entry[]): Cell[] {

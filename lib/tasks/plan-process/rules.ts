@@ -1,6 +1,6 @@
 // Holds routes to a planner's constraints, and to the repeats that past routes have.
 import { listNames, MachiningError } from '../../errors';
-import { groupBy, indexOfLeast, range } from '../../statistics';
+import { indexOfLeast, range } from '../../statistics';
 import { align } from '../../validation/sequence-metrics';
 import type { Constraints } from './constraints';
 import type { Habits } from './habits';
@@ -27,7 +27,7 @@ export class Rules {
       throw new MachiningError('bad-value', message);
     }
     [this.first, this.required, this.forbidden] = [first, require, forbid].map((names) => operations.encode(names));
-    const stated = groupBy(
+    const stated = Map.groupBy(
       precede.map((pair) => operations.encode(pair)),
       ([before]) => before,
     );

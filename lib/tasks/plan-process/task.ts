@@ -1,6 +1,7 @@
 import { gatheredRows } from '../../store/training-set';
 import type { Task } from '../task';
 import { PlanModel } from './model';
+import { guessColumns } from './read-parts';
 import { readPlanSettings, type PlanSettings } from './settings';
 import type { PlanState } from './state';
 import { PlanStation } from './station';
@@ -11,5 +12,6 @@ export const planProcess: Task<PlanSettings, PlanState, PlanModel> = {
   train: trainPlanner,
   gathered: gatheredRows,
   load: async (state, report, engine) => new PlanModel(state, report, engine()),
+  guessColumns,
   openStation: (settings, { modelFolder }) => new PlanStation(settings, modelFolder),
 };

@@ -1,7 +1,7 @@
 // Plans held-out parts, and from them weighs the network against retrieval.
 import { MachiningError } from '../../errors';
 import { seededRandom, shuffle } from '../../random';
-import { deviation, groupBy, indexOfMost, mean, range, sum } from '../../statistics';
+import { deviation, indexOfMost, mean, range, sum } from '../../statistics';
 import type { Cell } from '../../table/cells';
 import { align, editSimilarity } from '../../validation/sequence-metrics';
 import type { Part } from './attributes';
@@ -30,7 +30,7 @@ const CLEAR = 2.5;
 
 /** Parts of one group stay together. */
 export function splitParts(parts: Part[], groups: Cell[], seed: number) {
-  const units = [...groupBy(range(parts.length), (i) => groups[i] ?? Symbol()).values()];
+  const units = [...Map.groupBy(range(parts.length), (i) => groups[i] ?? Symbol()).values()];
   if (units.length < FOLDS) {
     const message = `Training needs at least ${FOLDS} different parts or groups, and there are ${units.length}.`;
     throw new MachiningError('too-little-data', message);

@@ -1,0 +1,20 @@
+import type { NodeAPI, NodeDef } from 'node-red';
+import { readEngineSettings } from '../../lib/engine/select-engine';
+import type { NodeSpec } from '../../lib/service/protocol';
+import { SettingsReader, type Config } from '../../lib/settings';
+import { sharedSettings } from './shared-settings';
+
+export function specOf(RED: NodeAPI, task: string, takes: NodeSpec['takes'], definition: NodeDef & Config): NodeSpec {
+  const { folder, shared } = sharedSettings(RED, definition);
+  // The editor takes `inputs` for the number of ports, so forms keep the columns in `inputColumns`.
+  const inputs = definition.inputColumns ?? (typeof definition.inputs === 'number' ? [] : definition.inputs);
+  return {
+    id: definition.id,
+    task,
+    takes,
+    model: new SettingsReader(definition).text('model') ?? definition.id,
+    config: { ...definition, inputs },
+    folder,
+    ...readEngineSettings(shared),
+  };
+}
