@@ -19,7 +19,14 @@ async function freePort(wanted) {
   return port;
 }
 
-async function startNodeRed({ userDir, flows, port: wantedPort = 0, onOutput = () => {} }) {
+async function startNodeRed({
+  userDir,
+  flows,
+  port: wantedPort = 0,
+  onOutput = () => {},
+  settings: ownSettings,
+  runtime = 'node-red',
+}) {
   const link = join(userDir, 'node_modules', name);
   mkdirSync(dirname(link), { recursive: true });
   if (!existsSync(link)) symlinkSync(ROOT, link, 'junction');
@@ -31,12 +38,13 @@ async function startNodeRed({ userDir, flows, port: wantedPort = 0, onOutput = (
     credentialSecret: false,
     telemetry: { enabled: false, updateNotification: false },
     editorTheme: { tours: false, palette: { catalogues: [] } },
+    ...ownSettings,
   };
   writeFileSync(join(userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings, null, 2)};\n`);
   writeFileSync(join(userDir, 'flows.json'), JSON.stringify(flows));
 
   const options = { stdio: ['ignore', 'pipe', 'inherit'] };
-  const child = spawn(process.execPath, [require.resolve('node-red/red.js'), '--userDir', userDir], options);
+  const child = spawn(process.execPath, [require.resolve(`${runtime}/red.js`), '--userDir', userDir], options);
   const exited = once(child, 'exit');
   const orphanGuard = () => child.kill();
   process.once('exit', orphanGuard);

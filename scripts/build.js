@@ -2,16 +2,17 @@
 const { execFileSync } = require('node:child_process');
 const { cpSync, existsSync, rmSync } = require('node:fs');
 const { dirname, join } = require('node:path');
+const { buildSync } = require('esbuild');
 const { 'node-red': nodeRed } = require('../package.json');
 
 const root = join(__dirname, '..');
 const tsc = join(dirname(require.resolve('typescript/package.json')), 'bin', 'tsc');
 
 for (const output of ['dist', 'resources']) rmSync(join(root, output), { recursive: true, force: true });
-for (const project of ['.', 'nodes/editor']) {
-  execFileSync(process.execPath, [tsc, '--project', project], { cwd: root, stdio: 'inherit' });
-}
-cpSync(join(root, 'nodes/editor/forms.css'), join(root, 'resources/forms.css'));
+execFileSync(process.execPath, [tsc], { cwd: root, stdio: 'inherit' });
+const forBrowsers = { absWorkingDir: root, outdir: 'resources', bundle: true, minify: true, target: 'es2022' };
+buildSync({ ...forBrowsers, entryPoints: ['nodes/editor/forms.ts', 'nodes/editor/forms.css'] });
+buildSync({ ...forBrowsers, entryPoints: ['nodes/editor/panel/panel.ts'], format: 'esm', loader: { '.css': 'text' } });
 for (const name of Object.keys(nodeRed.nodes)) {
   const target = join(root, 'dist/nodes', name);
   cpSync(join(root, 'nodes', name), target, { recursive: true, filter: (path) => !path.endsWith('.ts') });

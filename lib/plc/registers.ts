@@ -1,6 +1,7 @@
 import { listNames, MachiningError, mustBe } from '../errors';
 import { SettingsReader, type Config } from '../settings';
 import { cellNumber, field, Gaps, isRecord, toCell } from '../table/cells';
+import type { PlacedRegister } from '../workbench/answers';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
 const TYPES = {
@@ -54,6 +55,9 @@ function readRegisters(settings: SettingsReader): Register[] {
   return registers.length > 0 ? registers : settings.refuse('registers', 'a list of at least one value');
 }
 
+const rangeOf = (type: RegisterType, scale: number) =>
+  [TYPES[type].min, TYPES[type].max].map((end) => Number((end * scale).toPrecision(12))).sort((a, b) => a - b);
+
 function toCounts({ name, type, scale }: Register, given: unknown): number {
   const value = cellNumber(toCell(given, NO_GAPS) ?? null);
   if (type === 'bool' ? value !== 0 && value !== 1 : Number.isNaN(value)) {
@@ -63,7 +67,7 @@ function toCounts({ name, type, scale }: Register, given: unknown): number {
   const counts = type === 'float32' ? value / scale : Math.sign(value / scale) * Math.round(Math.abs(value / scale));
   const { min, max } = TYPES[type];
   if (counts >= min && counts <= max) return counts;
-  const [low, high] = [min * scale, max * scale].map((end) => Number(end.toPrecision(12))).sort((a, b) => a - b);
+  const [low, high] = rangeOf(type, scale);
   throw new MachiningError(
     'bad-value',
     `'${name}' is ${value}, and its ${type} holds only ${low} to ${high}. Nothing was converted.`,
@@ -104,6 +108,13 @@ export class RegisterMap {
         this.named[word] |= bits;
       }
     }
+  }
+
+  get layout(): PlacedRegister[] {
+    return this.registers.map(({ name, type, position, bit, scale }) => {
+      const [low, high] = rangeOf(type, scale);
+      return { name, type, first: position, last: position + TYPES[type].words - 1, bit, low, high };
+    });
   }
 
   get names(): string[] {

@@ -7,16 +7,24 @@ type Guesses = TablePreview['guesses'];
 
 const TIME = /^(time|date|minutes?|hours?|seconds?)|时间/i;
 const GROUP = /^(run|batch|specimen|recording)\b|批次/i;
+/** These name a run only if they count up, since shift 1 comes round again. */
+const PERIOD = /^(shift|day|lot|cycle)\b|班次/i;
 const RESULTS: Record<string, RegExp> = {
   compensate: /error|drift|deviation|offset|displacement|compensation|correction|^disp|^size|误差|偏差|补偿/i,
   'optimize-params': /^(r[aqzt]|mrr|rate)\b|roughness|energy|power|wear|force|\blife|粗糙度|能耗|磨损/i,
 };
 
-function forRegression(task: string, columns: ColumnProfile[]): Guesses {
+const countsUp = (values: Float64Array) => values.every((value, row) => row === 0 || value >= values[row - 1]);
+
+function forRegression(task: string, table: Table, columns: ColumnProfile[]): Guesses {
   const isLog = task === 'compensate';
   const clocks = columns.filter(({ type, name }) => type === 'date' || (type === 'number' && TIME.test(name)));
   const time = isLog ? clocks[0]?.name : undefined;
-  const group = columns.find(({ name }) => GROUP.test(name))?.name;
+  const group = columns.find(
+    ({ name, type, flaw }) =>
+      GROUP.test(name) ||
+      (isLog && type === 'number' && !flaw && PERIOD.test(name) && countsUp(table.column(name).asNumbers())),
+  )?.name;
   const free = columns.filter(({ name, type }) => name !== time && name !== group && type !== 'date');
   const numbers = free.flatMap(({ name, type, flaw }) => (type === 'number' && !flaw ? name : []));
   const named = numbers.filter((name) => RESULTS[task].test(name));
@@ -28,7 +36,7 @@ export function guessColumns(task: string, table: Table, columns: ColumnProfile[
   const ofType = (...types: string[]) => columns.flatMap(({ name, type }) => (types.includes(type) ? name : []));
   const usual =
     task in RESULTS
-      ? forRegression(task, columns)
+      ? forRegression(task, table, columns)
       : { inputs: task === 'green-score' ? ofType('number') : ofType('number', 'text') };
   const guesses: Guesses = { ...usual, ...findTask(task).guessColumns?.(table, settings) };
   const answers = [guesses.targets, guesses.label, guesses.route].flat();

@@ -1,14 +1,14 @@
 // The editor's routes for one kind of node. Each request brings the form's settings, which need not be deployed.
-import type { Request, Response } from 'express';
-import type { NodeAPI, NodeDef } from 'node-red';
+import type { Response } from 'express';
+import type { NodeAPI } from 'node-red';
 import { mustBe } from '../../lib/errors';
 import type { NodeSpec } from '../../lib/service/protocol';
 import { SettingsReader, type Config } from '../../lib/settings';
-import { isRecord } from '../../lib/table/cells';
 import { AREAS } from '../../lib/workbench/uploads';
-import { failureOf, Workbench } from '../../lib/workbench/workbench';
+import { Workbench } from '../../lib/workbench/workbench';
 import { specOf } from '../shared/node-spec';
 import { trainingStatus, wordsOf } from '../shared/status';
+import { addFormRoute, formSettings, handler } from './form-route';
 
 interface Call {
   bench: Workbench;
@@ -24,32 +24,13 @@ const versionOf = ({ given }: Call) =>
 
 export function addRoutes(RED: NodeAPI, task: string, takes: NodeSpec['takes']): void {
   function callOf(node: unknown, given: Config, response: Response): Call {
-    if (!isRecord(node) || typeof node.id !== 'string' || !node.id)
-      throw mustBe('bad-value', 'node', "a node's settings", node);
-    const bench = new Workbench(specOf(RED, task, takes, node as unknown as NodeDef & Config));
-    return { bench, id: node.id, given: new SettingsReader(given), response };
+    const settings = formSettings(RED, node);
+    const bench = new Workbench(specOf(RED, task, takes, settings));
+    return { bench, id: settings.id, given: new SettingsReader(given), response };
   }
 
-  const handler =
-    (work: (request: Request, response: Response) => unknown) => async (request: Request, response: Response) => {
-      try {
-        const answer = await work(request, response);
-        if (answer !== response) response.json(answer ?? null);
-      } catch (error) {
-        // A browser logs every other status as an error of the page, and these are the user's to read.
-        response.json({ failure: failureOf(error) });
-      }
-    };
-
-  function route(name: string, permission: 'read' | 'write', work: (call: Call) => unknown): void {
-    const answer = handler((request, response) => {
-      // Another site's page can post a form here, but not JSON.
-      if (!request.is('json')) throw mustBe('refused', 'The request', 'JSON', request.get('content-type'));
-      const body = request.body as Config;
-      return work(callOf(body.node, body, response));
-    });
-    RED.httpAdmin.post(`/machining/${task}/${name}`, RED.auth.needsPermission(`machining.${permission}`), answer);
-  }
+  const route = (name: string, permission: 'read' | 'write', work: (call: Call) => unknown) =>
+    addFormRoute(RED, `${task}/${name}`, permission, (body, response) => work(callOf(body.node, body, response)));
 
   route('versions', 'read', ({ bench }) => bench.versions());
   route('report', 'read', (call) => call.bench.report(versionOf(call)));

@@ -1,6 +1,7 @@
 import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { RegisterMap } from '../../lib/plc/registers';
 import { SettingsReader, type Config } from '../../lib/settings';
+import { addFormRoute, formSettings, rememberDeployed } from '../admin/form-route';
 import { Properties } from '../shared/properties';
 import { StatusLine, wordsOf } from '../shared/status';
 
@@ -11,8 +12,10 @@ function converterFor(definition: Config): (payload: unknown) => unknown {
 }
 
 export = (RED: NodeAPI): void => {
+  addFormRoute(RED, 'plc-registers/map', 'read', ({ node }) => new RegisterMap(formSettings(RED, node)).layout);
   RED.nodes.registerType('plc-registers', function (this: Node, definition: NodeDef & Config) {
     RED.nodes.createNode(this, definition);
+    rememberDeployed(this, definition);
     const status = new StatusLine(this, wordsOf(RED));
     const properties = new Properties(RED.util, definition);
     let convert: (payload: unknown) => unknown;

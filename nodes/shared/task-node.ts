@@ -5,6 +5,7 @@ import { NodeClient, type Result } from '../../lib/service/node-client';
 import type { NodeSpec } from '../../lib/service/protocol';
 import type { Config } from '../../lib/settings';
 import { isRecord } from '../../lib/table/cells';
+import { rememberDeployed } from '../admin/form-route';
 import { addRoutes } from '../admin/routes';
 import { tableIn, type Message } from './message-data';
 import { specOf } from './node-spec';
@@ -71,6 +72,7 @@ export function registerTaskNode(
 
   function TaskNode(this: Node, definition: NodeDef & Config): void {
     RED.nodes.createNode(this, definition);
+    rememberDeployed(this, definition);
     const status = new StatusLine(this, wordsOf(RED));
     const properties = new Properties(RED.util, definition);
 

@@ -1,17 +1,13 @@
 // The examples and forms, in a real Node-RED and Chromium.
 const assert = require('node:assert/strict');
-const { existsSync, readdirSync } = require('node:fs');
-const { delimiter, join } = require('node:path');
-const { chromium } = require('playwright-core');
+const { readdirSync } = require('node:fs');
+const { join } = require('node:path');
 const { startNodeRed } = require('../../demo/node-red');
 const { name: PACKAGE, 'node-red': manifest } = require('../../package.json');
 const { eventually } = require('../support/assertions');
+const { Editor, needsChromium, openPage } = require('../support/browser');
 const { freshFolder } = require('../support/folders');
 
-const executablePath = [
-  process.env.CHROMIUM,
-  ...process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')),
-].find((path) => path && existsSync(path));
 const examples = readdirSync(join(__dirname, '../../examples')).flatMap((file) => require(`../../examples/${file}`));
 const handWritten = {
   id: 'hand',
@@ -36,26 +32,17 @@ const wishes = {
 };
 
 describe('in the editor', () => {
-  const problems = [];
-  let nodeRed, browser, page;
+  let nodeRed, page, problems, close, editor;
 
-  before(async function () {
-    if (!executablePath) {
-      assert.ok(!process.env.REQUIRE_CHROMIUM, 'Chromium is not installed');
-      console.log('    NOT TESTED: there is no chromium on PATH, and CHROMIUM names none.');
-      this.skip();
-    }
+  before(needsChromium);
+  before(async () => {
     nodeRed = await startNodeRed({ userDir: freshFolder(), flows: [...examples, handWritten, wishes] });
-    browser = await chromium.launch({ executablePath });
-    page = await browser.newPage();
-    page.on('pageerror', (error) => problems.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
-    await page.goto(nodeRed.url);
-    await page.waitForSelector('.red-ui-flow-node');
+    ({ page, problems, close } = await openPage(nodeRed.url));
+    editor = await new Editor(page).ready();
   });
 
   after(async () => {
-    await browser?.close();
+    await close?.();
     await nodeRed?.stop();
   });
 
@@ -66,16 +53,12 @@ describe('in the editor', () => {
       async () => pattern.exec(await page.evaluate((id) => RED.nodes.node(id).status?.text, idOf(name, 'debug'))),
       `${name} to show ${pattern}`,
     );
-  const saved = (id) => page.evaluate((nodeId) => RED.nodes.convertNode(RED.nodes.node(nodeId)), id);
+  const saved = (id) => editor.saved(id);
 
   async function edit(id, whileOpen = () => {}) {
-    await page.evaluate((nodeId) => RED.editor.edit(RED.nodes.node(nodeId)), id);
-    await page.waitForSelector('.machining-form');
-    const words = await page.locator('.machining-form').evaluate((form) => form.outerHTML);
-    assert.deepEqual(words.match(/(field|section)\.[\w.]+/g), null, 'a text is missing from the catalogue');
+    await editor.open(id);
     await whileOpen();
-    await page.click('#node-dialog-ok');
-    await page.waitForSelector('.machining-form', { state: 'detached' });
+    await editor.done();
   }
 
   it('every node has help, an icon and a valid example', async () => {
@@ -186,7 +169,6 @@ describe('in the editor', () => {
   it('the inspection form saves regions', async () => {
     const id = idOf('inspect', 'inspect-image');
     await edit(id, async () => {
-      await page.click('summary:text-is("Regions")');
       await page.click('.machining-form .red-ui-editableList-addButton');
       await page.selectOption('[data-name=action]', 'ignore');
       await page.fill('[data-name=height]', '10');
@@ -211,8 +193,10 @@ describe('in the editor', () => {
 
   it('the form saves lists and limits per target, and insists on the meaning', async () => {
     await edit('hand', async () => {
+      await page.click('summary:text-is("Type the column names instead")');
       await page.fill('#machining-targets', 'X， Z');
       await page.selectOption('#node-input-meaning', '');
+      await editor.tab('settings');
       await page.click('summary:text-is("Limits")');
       await page.click('.machining-form .red-ui-editableList-addButton');
       await page.fill('[data-name=target]', 'Z');

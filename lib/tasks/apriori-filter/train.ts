@@ -93,9 +93,14 @@ function chooseColumns(table: Table, passed: Int32Array, settings: FilterSetting
     if (!table.names.includes(items)) throw noSuchColumn(items, table.names);
     return [{ name: items, separator, filtered: true }];
   }
-  const spoken = [group, time, ...targets, ...(pass?.clauses.map(({ column }) => column) ?? [])];
+  // As a condition, a column of the pass condition would only find that scrap is scrap.
+  const verdicts = pass?.clauses.map(({ column }) => column) ?? [];
+  const spoken = [group, time, ...targets];
   const others = () => table.names.filter((name) => !spoken.includes(name) && !table.column(name).isLabel);
-  const names = new Set([...(inputs.length > 0 ? inputs : others()), ...targets]);
+  const names = new Set([
+    ...(inputs.length > 0 ? inputs : others()).filter((name) => !verdicts.includes(name)),
+    ...targets,
+  ]);
   if (names.size === 0)
     throw new MachiningError('bad-table', 'No column has values that recur. For baskets, name their column in items.');
   return [...names].map((name) => ({

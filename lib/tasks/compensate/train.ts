@@ -18,7 +18,7 @@ import { typicalError } from './model';
 import { Predictor, TABLE_BATCH } from './predictor';
 import { prepare, spreadOf, type Prepared } from './prepare';
 import type { Solution } from './problem';
-import { proposeLimits } from './proposed-limits';
+import { limitsInForce, proposeLimits } from './proposed-limits';
 import type { CompensateSettings } from './settings';
 import { COVERAGE, type CompensateState, type TargetState } from './state';
 
@@ -140,6 +140,9 @@ export async function trainCompensation(
   return {
     state: { ...reading, targets: targets.map(({ state }) => state), mix: solution.mix },
     report,
-    plots: { pairs: targets.map(({ pairs }) => pairs) },
+    plots: {
+      pairs: targets.map(({ pairs }) => pairs),
+      limits: targets.map(({ state }) => limitsInForce(settings.ruleFor(state.name), state.proposedLimits)),
+    },
   };
 }
