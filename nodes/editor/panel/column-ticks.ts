@@ -130,6 +130,7 @@ export class ColumnTicks {
       doubts.slice(0, MOST_WARNINGS).map((doubt) => note('warning', doubt)),
       this.suspects(),
       inputs.length === 0 && hint(say('data.noInputs')),
+      this.task.overlaps && others[0].length === 0 && hint(say('data.noneFiltered')),
     );
   }
 

@@ -47,7 +47,9 @@ export function showData(session: Session): void {
       else fill(place, hint(say('data.gathered')));
       isNew = false;
       session.announce('preview');
-    }).then(() => void (isNewest() && problem.hasChildNodes() && fill(place, problem, removal)));
+    }).then(() => {
+      if (isNewest() && problem.hasChildNodes()) fill(place, problem, removal);
+    });
   }
 
   async function send(files: Chosen[]): Promise<void> {
