@@ -38,6 +38,10 @@ async function startNodeRed({
     credentialSecret: false,
     telemetry: { enabled: false, updateNotification: false },
     editorTheme: { tours: false, palette: { catalogues: [] } },
+    // The checkout has many other node packages, and only those that the flows declare are to load.
+    externalModules: {
+      palette: { denyList: ['*'], allowList: [name, ...flows.flatMap((node) => Object.keys(node.modules ?? {}))] },
+    },
     ...ownSettings,
   };
   writeFileSync(join(userDir, 'settings.js'), `module.exports = ${JSON.stringify(settings, null, 2)};\n`);
@@ -62,4 +66,4 @@ async function startNodeRed({
   return { url: `http://127.0.0.1:${port}`, pid: child.pid, exited, stop };
 }
 
-module.exports = { startNodeRed };
+module.exports = { freePort, startNodeRed };

@@ -8,7 +8,9 @@ const { eventually } = require('../support/assertions');
 const { Editor, needsChromium, openPage } = require('../support/browser');
 const { freshFolder } = require('../support/folders');
 
-const examples = readdirSync(join(__dirname, '../../examples')).flatMap((file) => require(`../../examples/${file}`));
+const examples = readdirSync(join(__dirname, '../../examples/lessons')).flatMap((file) =>
+  require(`../../examples/lessons/${file}`),
+);
 const handWritten = {
   id: 'hand',
   type: 'compensate',
