@@ -99,7 +99,17 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
 
     before(async () => {
       ({ rows, sameRows, otherRows, record } = await data());
-      const names = ['trained', 'untrained', 'twin', 'gaps', 'importer', 'learner', 'versioned'];
+      const names = [
+        'trained',
+        'untrained',
+        'twin',
+        'gaps',
+        'importer',
+        'learner',
+        'versioned',
+        'publisher',
+        'subscriber',
+      ];
       flow = await deploy(Object.fromEntries(names.map((id) => [id, { type, ...config }])));
       report = await train(flow.trained, { payload: rows });
       expected = await ask(flow.trained);
@@ -214,6 +224,19 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
       );
       await refuses(flow.importer({ command: 'import', payload: Buffer.from('<html>') }), 'bad-model', /not a model/);
       assert.deepEqual(await ask(flow.importer), expected);
+    });
+
+    it('lets no import undo a newer model or a rollback', async () => {
+      const exported = async (payload) => {
+        await train(flow.publisher, { payload });
+        return (await flow.publisher({ command: 'export' })).payload;
+      };
+      const [older, newer] = [await exported(otherRows), await exported(rows)];
+      const takesOver = async (payload) => (await flow.subscriber({ command: 'import', payload })).payload.active;
+      assert.deepEqual([await takesOver(newer), await takesOver(older)], [true, false]);
+      assert.deepEqual(await ask(flow.subscriber), expected);
+      await flow.subscriber({ command: 'activate', payload: 2 });
+      assert.equal(await takesOver(newer), false);
     });
 
     it('trains on the records that learn gathered', async () => {

@@ -4,7 +4,7 @@ import { nodeFolder } from '../store/folders';
 import { isAbsent, isRecord } from '../table/cells';
 import { findTask } from '../tasks/registry';
 import { REPORT, type ActiveModel, type Model, type Output, type Request, type Station } from '../tasks/task';
-import type { NodeSpec } from './protocol';
+import type { NodeSpec, Offer } from './protocol';
 import { approvalIdOf, type SharedModel } from './shared-model';
 
 const report = (payload: unknown): Output[] => [{ port: REPORT, payload }];
@@ -125,14 +125,15 @@ export class LiveNode {
   }
 
   /** Takes a version that a job has just stored, and gives the report of that training or import. */
-  async offer(version: number, seconds: number, waits: boolean): Promise<Output[]> {
+  async offer(offer: Offer): Promise<Output[]> {
     const { shared, spec } = this;
-    await shared.offer(version, spec.engine, waits || this.replacementWaits);
+    const { version, seconds } = offer;
+    const isStale = await shared.offer({ ...offer, waits: offer.waits || this.replacementWaits }, spec.engine);
     const { report: trained } = shared.store.read(version).saved;
     const standing = this.standing(version);
     const verdict = standing.approval
       ? ` It waits for approve, with the id ${standing.approval.id}.`
-      : ` Version ${shared.activeVersion} stays active.`;
+      : ` Version ${shared.activeVersion} stays active${isStale ? ', as this one is not new' : ''}.`;
     const summary = trained.summary + (standing.active ? '' : verdict);
     return report({ ...trained, summary, model: spec.model, version, ...standing, seconds });
   }

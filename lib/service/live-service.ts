@@ -1,7 +1,7 @@
 import { modelFolder } from '../store/folders';
 import type { Output, Request } from '../tasks/task';
 import { LiveNode } from './live-node';
-import { NOT_OPEN, type NodeSpec, type Readiness, type Reply } from './protocol';
+import { NOT_OPEN, type NodeSpec, type Offer, type Readiness, type Reply } from './protocol';
 import { SharedModel } from './shared-model';
 
 /** The answering process: every deployed node, and the models that they share. Calls must come one at a time. */
@@ -30,8 +30,8 @@ export class LiveService {
     return this.reply(id, (node) => node.handle(request));
   }
 
-  offer(id: string, version: number, seconds: number, waits = false): Promise<Reply | typeof NOT_OPEN> {
-    return this.reply(id, (node) => node.offer(version, seconds, waits));
+  offer(id: string, offer: Offer): Promise<Reply | typeof NOT_OPEN> {
+    return this.reply(id, (node) => node.offer(offer));
   }
 
   private async reply(id: string, work: (node: LiveNode) => Promise<Output[]>): Promise<Reply | typeof NOT_OPEN> {

@@ -2,7 +2,7 @@ import { deserialize } from 'node:v8';
 import { worker } from 'workerpool';
 import type { Request } from '../tasks/task';
 import { LiveService } from './live-service';
-import type { NodeSpec } from './protocol';
+import type { NodeSpec, Offer } from './protocol';
 
 const service = new LiveService();
 
@@ -14,6 +14,6 @@ worker({
   warmUp: (id: string) => service.warmUp(id),
   handle: (id: string, request: string | Uint8Array) =>
     service.handle(id, (typeof request === 'string' ? JSON.parse(request) : deserialize(request)) as Request),
-  offer: (id: string, version: number, seconds: number, waits: boolean) => service.offer(id, version, seconds, waits),
+  offer: (id: string, offer: Offer) => service.offer(id, offer),
   close: (id: string) => service.close(id),
 });

@@ -118,7 +118,7 @@ export class NodeClient {
     if (!('version' in result)) return result;
     // Pressing Train in a form must not change what a running flow answers.
     const waits = this.spec.isForm && this.sharers.some(({ spec }) => !spec.isForm);
-    return this.reply('offer', result.version, result.seconds, Boolean(waits));
+    return this.reply('offer', { ...result, waits });
   }
 
   /** Runs jobs in a lane once `before` is over. They can be cancelled from now on, even while they wait. */

@@ -47,7 +47,16 @@ export interface Job {
 }
 
 /** `train` and `import` store a version, and leave it to the answering process to make it active. */
-export type JobResult = { outputs: Output[]; onnx?: Uint8Array } | { version: number; seconds: number };
+export type JobResult = { outputs: Output[]; onnx?: Uint8Array } | Offer;
+
+/** A version that a job has just stored. */
+export interface Offer {
+  version: number;
+  seconds: number;
+  /** For a person, if it would replace a version that works. */
+  waits?: boolean;
+  isImported?: boolean;
+}
 
 /** The answer of a worker that has replaced the one in which the node was open. */
 export const NOT_OPEN = 'not-open';

@@ -39,7 +39,7 @@ export async function runJob(
         : new MachiningError('bad-model', `The model does not load (${messageOf(error)}).`);
     });
     await model.dispose();
-    return stored(await store.add(encodeModel(saved), saved));
+    return { ...stored(await store.add(encodeModel(saved), saved)), isImported: true };
   }
 
   async function useActive(): Promise<JobResult> {

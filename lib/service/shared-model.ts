@@ -5,7 +5,7 @@ import { modelFolder } from '../store/folders';
 import { ModelStore, type Pointers } from '../store/model-store';
 import { findTask } from '../tasks/registry';
 import type { ActiveModel, Model, Task } from '../tasks/task';
-import type { NodeSpec } from './protocol';
+import type { NodeSpec, Offer } from './protocol';
 
 export const approvalIdOf = (version: number): string => `version-${version}`;
 
@@ -64,13 +64,14 @@ export class SharedModel {
     return this.pointers.active !== undefined && this.store.summary(this.pointers.active).learnable;
   }
 
-  private async point(pointers: Pointers): Promise<void> {
+  private async point(changes: Pointers): Promise<void> {
+    const pointers = { ...this.pointers, ...changes };
     await this.store.pointers.write(pointers);
     this.pointers = pointers;
   }
 
   /** The version is loaded first, so one that cannot answer never becomes active. */
-  async activate(version: number, engine: EngineChoice): Promise<void> {
+  async activate(version: number, engine: EngineChoice, newest = this.pointers.newest): Promise<void> {
     if (!this.store.summary(version).learnable && this.activeIsLearnable) {
       throw new MachiningError(
         'refused',
@@ -79,23 +80,30 @@ export class SharedModel {
     }
     const next = await this.load(version, engine);
     const { waiting = 0 } = this.pointers;
-    await this.point({ active: version, waiting: waiting > version ? waiting : undefined });
+    await this.point({ active: version, waiting: waiting > version ? waiting : undefined, newest });
     await this.unload();
     this.loaded.set(engine, next);
   }
 
-  /** A new version takes over unless it learned less than the active one, or has to wait for a person. */
-  async offer(version: number, engine: EngineChoice, needsApproval: boolean): Promise<void> {
-    if (!this.activeIsLearnable || version === this.pointers.active) return this.activate(version, engine);
-    if (!this.store.summary(version).learnable) return;
-    return needsApproval ? this.point({ ...this.pointers, waiting: version }) : this.activate(version, engine);
+  /**
+   * A new version takes over unless it learned less than the active one, or has to wait for a person. Gives true for an
+   * import that is stale: one that is older, or has come before, as a retained message does after a rollback.
+   */
+  async offer({ version, waits, isImported }: Offer, engine: EngineChoice): Promise<boolean> {
+    const { learnable, trainedAt } = this.store.summary(version);
+    const replaces = this.activeIsLearnable && version !== this.pointers.active;
+    const isNew = !isImported || trainedAt > (this.pointers.newest ?? '');
+    if (replaces && !(learnable && isNew)) return !isNew;
+    const newest = isNew || !this.activeIsLearnable ? trainedAt : this.pointers.newest;
+    await (replaces && waits ? this.point({ waiting: version, newest }) : this.activate(version, engine, newest));
+    return false;
   }
 
   async remove(version: number): Promise<void> {
     const { active, waiting } = this.pointers;
     if (version === active)
       throw new MachiningError('refused', `Version ${version} is active. Activate another first.`);
-    if (version === waiting) await this.point({ active });
+    if (version === waiting) await this.point({ waiting: undefined });
     this.store.remove(version);
   }
 

@@ -18,6 +18,8 @@ export interface Pointers {
   active?: number;
   /** The version that waits for approval. */
   waiting?: number;
+  /** When the newest version that could have taken over was trained. */
+  newest?: string;
 }
 
 /** The versions of one named model. A version never changes once it is written. */

@@ -28,7 +28,7 @@ class TestMachine {
 
   async job(job) {
     const { version } = await runJob(this.spec, job);
-    return (await this.service.offer('node', version, 0)).outputs[0].payload;
+    return (await this.service.offer('node', { version, seconds: 0 })).outputs[0].payload;
   }
 
   train = (source) => this.job({ command: 'train', data: source && { source } });
