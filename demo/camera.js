@@ -3,6 +3,7 @@ const { once } = require('node:events');
 const { mkdirSync, writeFileSync } = require('node:fs');
 const { createServer } = require('node:http');
 const { join } = require('node:path');
+const sharp = require('sharp');
 const { seededRandom } = require('../dist/lib/random');
 const { partJpeg } = require('./part-picture');
 
@@ -18,11 +19,12 @@ async function photographGoodParts(folder, count) {
   }
 }
 
-async function serveCamera(lathe) {
+async function serveCamera(lathe, isDirty) {
   const random = seededRandom(4);
   const server = createServer(async (request, response) => {
     if (request.url !== '/snapshot.jpg') return response.writeHead(404).end();
-    const picture = await partJpeg(random, { sizeError: lathe.sizeError });
+    const clear = await partJpeg(random, { sizeError: lathe.sizeError });
+    const picture = isDirty() ? await sharp(clear).blur(5).toBuffer() : clear;
     response.writeHead(200, { 'content-type': 'image/jpeg' }).end(picture);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -13,13 +13,16 @@ const WORD = {
   drift: 6,
   offset: 7,
   shift: 8,
-  unplugSensor: 10,
-  ignoreOffset: 11,
+  producing: 9,
+  alarmLamp: 10,
+  toolWear: 11,
   wornBearing: 12,
-  alarmLamp: 13,
+  unplugSensor: 13,
+  dirtyLens: 14,
 };
 /** What many analogue input modules report for a broken wire. */
 const OPEN_CIRCUIT = 32767;
+const MOST_WEAR_MICRONS = 20;
 
 async function serveLathe(lathe, minuteMs) {
   const holding = Buffer.alloc(32);
@@ -32,9 +35,11 @@ async function serveLathe(lathe, minuteMs) {
   modbus.on('preWriteMultipleRegisters', ({ body }) => (plc.offsetWrites += Number(body.address === WORD.offset)));
 
   function scan() {
-    lathe.offset = get('ignoreOffset') ? 0 : get('offset') / 10;
+    lathe.offset = get('offset') / 10;
     lathe.worn = get('wornBearing') !== 0;
+    lathe.toolWear = get('toolWear') ? Math.min(MOST_WEAR_MICRONS, lathe.toolWear + 0.5) : 0;
     lathe.runOneMinute();
+    set('producing', Number(lathe.isProducing));
     set('shift', lathe.day + 1);
     const { minute, ...readings } = lathe.read();
     holding.writeUInt32BE(minute, 2 * WORD.minute);

@@ -5,6 +5,7 @@ const SHIFT_MINUTES = 480;
 const DAY_MINUTES = 1440;
 const SPEEDS = [1500, 2500, 3500, 4500];
 const JOB_MINUTES = 60;
+const WARM_UP_MINUTES = 40;
 
 class Lathe {
   /** In µm on the diameter, added by the control. */
@@ -12,6 +13,8 @@ class Lathe {
   day = -1;
   /** A worn bearing makes the spindle grow more for each degree than any log has shown. */
   worn = false;
+  /** In µm on the diameter. No temperature shows it. */
+  toolWear = 0;
 
   constructor(seed) {
     this.random = seededRandom(seed);
@@ -36,7 +39,12 @@ class Lathe {
 
   /** The size error that no offset has corrected, in µm. */
   get drift() {
-    return (this.worn ? 4.3 : 3.1) * (this.spindle - this.room) - 1.4 * (this.bed - this.room);
+    return (this.worn ? 4.3 : 3.1) * (this.spindle - this.room) - 1.4 * (this.bed - this.room) + this.toolWear;
+  }
+
+  /** It makes no parts while it warms up. */
+  get isProducing() {
+    return this.elapsed >= WARM_UP_MINUTES;
   }
 
   get sizeError() {
