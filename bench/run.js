@@ -13,6 +13,7 @@ const PARTS = [
   'signals',
   'routes',
   'settings',
+  'fleet',
   'memory',
 ];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
