@@ -1,12 +1,7 @@
 const assert = require('node:assert/strict');
-const { SettingsReader } = require('../dist/lib/settings');
-const { readTable, readTableOptions } = require('../dist/lib/table/read-table');
-
-const read = (source, config = {}) => readTable(source, readTableOptions(new SettingsReader(config)));
-const rowsOf = async (source, config) => {
-  const table = await read(source, config);
-  return Array.from({ length: table.rowCount }, (_, row) => table.row(row));
-};
+const { readTable } = require('../dist/lib/table/read-table');
+const { toRecord } = require('../dist/lib/table/record');
+const { optionsOf, read, rowsOf } = require('./support/tables');
 
 describe('table reader', () => {
   const clean = 'temp °C,tool,size\n20.5,T1,-0.25\n1021,007,\n';
@@ -26,7 +21,21 @@ describe('table reader', () => {
       '\n"temp °C", tool ,size,\n"20.5", T1 ,-.25,\n,,,\n1021,007,N/A\n\n',
     ],
     'a stated encoding': [Buffer.from(clean, 'latin1'), { encoding: 'windows-1252' }],
-    'UTF-16': [Buffer.from(`\uFEFF${clean}`, 'utf16le'), { encoding: 'utf-16le' }],
+    'UTF-16 with its mark': [Buffer.from(`\uFEFF${clean}`, 'utf16le')],
+    'mixed line ends': ['temp °C,tool,size\r20.5,T1,-0.25\r\n1021,007,\n'],
+    'a title and a block of facts': [`Lathe 4\nExported by,the HMI\n\n${clean}`],
+    'a padded title, and group headings': [`Lathe 4,,\nInputs,,Results\n${clean}`],
+    'a row of units': [clean.replace('\n', '\n°C,,mm\n')],
+    'a row of dashes': [clean.replace('\n', '\n-,-,-\n')],
+    'a total and a remark below': [`${clean}Total,,-0.25\n\nEnd of report\n`],
+    'a repeated header': [clean.replace('1021', 'temp °C,tool,size\n1021')],
+    'an unnamed column of row numbers': [',temp °C,tool,size\n0,20.5,T1,-0.25\n1,1021,007,\n'],
+    'other spaces and case in its names': [
+      clean.replace('temp °C,tool', ' TEMP\u00a0 °c,Tool'),
+      { inputs: ['temp °C', 'tool'] },
+    ],
+    'typeset numbers': ['temp °C,tool,size\n２０．５,T1,−0.25\n1021,="007",#DIV/0!\n'],
+    'a trailing minus': ['temp °C;tool;size\n20,5;T1;0,25-\n1021;007;–\n'],
     'a stated gap': [clean.replace('007,', '007,-999.0'), { missingValues: '-999' }],
     'thousands set off by a space': ['temp °C;tool;size\n20,5;T1;-0,25\n1\u202f021;007;\n'],
     'thousands, with the mark stated': ['temp °C;tool;size\n20,5;T1;-0,25\n1.021;007;\n', { decimal: 'comma' }],
@@ -42,7 +51,10 @@ describe('table reader', () => {
     'a point among decimal commas': ['a;b\n1.234;5,5\n', /'1.234'.*Set decimal/],
     'a row cut short': ['a,b,c\n1,2,3\n4,5', /row 2 \(line 3\) there are 2 cells/],
     'a row with a cell too many': ['a,b\n1,2\n3,4,5\n', /row 2 \(line 3\) there are 3 cells/],
-    'an open quote': ['a,b\n1,"2\n', /Quote Not Closed/],
+    'an open quote': ['a,b\n1,"2\n', /line 2 does not end. A quote/],
+    'no header': ['20.5,3\n21,4\n', /Line 1 holds values/],
+    'an old workbook': [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /Save it as .xlsx/],
+    'a workbook that was cut short': [Buffer.from('PK\x03\x04abc'), /no whole .xlsx/],
     'two columns of one name': ['a,a\n1,2\n', /Two columns are called 'a'/],
     'a row that is no object': [[{ a: 1 }, 5], /Row 2 must be an object/],
   };
@@ -69,10 +81,33 @@ describe('table reader', () => {
     assert.deepEqual(table.column('a').asCategories(), ['0x10', null, null, null, '1000', '1']);
   });
 
-  it('reads dates with the year first, and refuses others', async () => {
-    const table = await read('a,b\n2026-03-04T08:15:00Z,03/04/2026\n2026/3/4 9:15:30+01:00,04/04/2026\n');
-    assert.deepEqual([...table.column('a').asTimes()], [Date.UTC(2026, 2, 4, 8, 15), Date.UTC(2026, 2, 4, 8, 15, 30)]);
-    assert.throws(() => table.column('b').asTimes(), /year first.*'03\/04\/2026'/);
+  it('keeps a first row with a stray word, a class called Total, and a finish of none', async () => {
+    assert.equal((await read('a,b\nERR,2\n3,4\n5,6\n')).rowCount, 3);
+    assert.equal((await read('kind,b\nTotal,1\nPartial,2\nTotal,3\n')).rowCount, 3);
+    const table = await read('finish,size\nnone,None\nground,2\n');
+    assert.deepEqual(
+      [table.column('finish').asCategories(), [...table.column('size').asNumbers()]],
+      [
+        ['none', 'ground'],
+        [NaN, 2],
+      ],
+    );
+  });
+
+  it('takes one column for one, whatever its cells hold', async () => {
+    assert.deepEqual(await rowsOf('size\n1,5\n2,25\n'), [{ size: 1.5 }, { size: 2.25 }]);
+    const table = await readTable('basket\nsaw,mill\nsaw,turn\n', { ...optionsOf(), verbatim: ['basket'] });
+    assert.deepEqual(table.column('basket').asCategories(), ['saw,mill', 'saw,turn']);
+  });
+
+  it('never takes a feed fz for a force Fz', async () => {
+    assert.deepEqual((await read('fz,SPEED\n1,2\n', { inputs: ['Fz', 'fz', 'speed'] })).names, ['fz', 'speed']);
+    assert.deepEqual(toRecord({ fz: 1, ' Speed': 2 }, ['Fz', 'fz', 'speed']), { fz: 1, speed: 2 });
+  });
+
+  it('refuses too many columns, and a row without end', async () => {
+    await assert.rejects(read(`${'a,'.repeat(5001)}\n`), { code: 'too-large', message: /over 5,000 columns/ });
+    await assert.rejects(read(`a,b\n1,"${'x'.repeat(3e6)}`), /line 2 does not end/);
   });
 
   it('keeps characters whole across chunks', async () => {

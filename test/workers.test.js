@@ -169,7 +169,7 @@ describe('workers', () => {
       deploy({ lathe: ${JSON.stringify(LATHE)} }, { folder: ${JSON.stringify(freshFolder())} }).then(async ({ lathe }) => {
         await lathe({ command: 'train', payload: require('./test/support/data').linearRows() });
         const { port } = await lathe({ payload: ${JSON.stringify(record)} });
-        const heavy = /tensorflow|onnx|csv-parse|ml-matrix|lib.learners|lib.tasks.compensate/;
+        const heavy = /tensorflow|onnx|papaparse|ml-matrix|lib.learners|lib.tasks.compensate/;
         console.log(port, Object.keys(require.cache).filter((path) => heavy.test(path)));
         await undeploy();
       });`);

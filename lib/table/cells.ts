@@ -11,24 +11,23 @@ export const isAbsent = (value: unknown): boolean => value === undefined || valu
 /** Own properties only, so that a column may be called `constructor`. */
 export const field = (row: Row, name: string): unknown => (Object.hasOwn(row, name) ? row[name] : undefined);
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const GAP = /^(|na|n\/a|#n\/a|nan|null|-+|\?)$/i;
-const DATE = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(:\d\d(?:[.,]\d+)?)? ?(Z|[+-]\d\d:?\d\d)?)?$/;
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const GAP = /^(|n\.?a\.?|#?n\/a|#nv|nan|null|\\N|[-–—]+|\?|#(div\/0|value|num|ref|null|wert)!|#name\?)$/i;
+/** Among names these are names, as in a finish of none. */
+const NO_NUMBER = /^(none|nil|missing|无)$/i;
+const WIDE_OR_TYPOGRAPHIC = /[−–＋－．０-９]/;
+
+const plainDigits = (text: string): string => text.normalize('NFKC').replace(/[−–]/g, '-');
 
 /** NaN unless the text is a plain, finite number. `Number` alone would take '' and '0x10'. */
 export function parseNumber(text: string): number {
-  const value = NUMBER.test(text) ? Number(text) : NaN;
+  if (!NUMBER.test(text))
+    return WIDE_OR_TYPOGRAPHIC.test(text) && text.length < 40 ? parseNumber(plainDigits(text)) : NaN;
+  const value = Number(text);
   return Number.isFinite(value) ? value : NaN;
 }
 
-/** Milliseconds since 1970 for a year-first date, in local time unless it names a zone. Otherwise NaN. */
-export function parseDate(text: string): number {
-  const parts = DATE.exec(text);
-  if (!parts) return NaN;
-  const [, year, month, day, hour = '0', minute = '00', second = '', zone = ''] = parts;
-  const [mm, dd, hh] = [month, day, hour].map((part) => part.padStart(2, '0'));
-  return Date.parse(`${year}-${mm}-${dd}T${hh}:${minute}${second.replace(',', '.')}${zone}`);
-}
+export const standsForNoNumber = (text: string): boolean => NO_NUMBER.test(text);
 
 /** Digits that are a name rather than an amount: '007', or too many for a number to hold. */
 export const isCode = (text: string): boolean => /^(0\d+|\d{16,})$/.test(text);
@@ -68,6 +67,8 @@ export function toCell(value: unknown, gaps: Gaps): Cell | undefined {
   if (value === null || value === undefined) return null;
   if (typeof value === 'boolean') return Number(value);
   if (typeof value === 'bigint') return toCell(String(value), gaps);
+  // Field nodes give one register as a list of one.
+  if (types.isTypedArray(value) && value.length === 1) return toCell(value[0], gaps);
   return types.isDate(value) && !Number.isNaN(value.getTime()) ? value.toISOString() : undefined;
 }
 

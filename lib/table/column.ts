@@ -1,9 +1,12 @@
 import { atLeast } from '../buffers';
 import { mustBe, type MachiningError } from '../errors';
-import { cellNumber, parseDate, type Cell } from './cells';
+import { cellNumber, standsForNoNumber, type Cell } from './cells';
+import { isDate } from './dates';
 
 const AMOUNT = /^\p{Sc}?\s?[+-]?\d+([.,]\d+)?\s?([\p{L}\p{Sc}%°][\p{L}/²³]{0,6})?$/u;
 const unitOf = (text: string) => AMOUNT.test(text) && text.replace(/[\d.,+\s-]/g, '');
+
+const isWord = (cell: Cell) => typeof cell === 'string' && !standsForNoNumber(cell);
 
 /** One column's cells in typed arrays. Text is stored once for each distinct value. */
 export class Column {
@@ -11,7 +14,8 @@ export class Column {
   private numbers = new Float64Array(64);
   /** Per row, 1 + the index into `texts`, or 0. It ends after the last row with text. */
   private codes = new Int32Array(0);
-  private readonly texts: string[] = [];
+  /** Each once, in order of appearance. */
+  readonly texts: string[] = [];
   private readonly codeOf = new Map<string, number>();
   private numberCount = 0;
   private wordCount = 0;
@@ -26,7 +30,7 @@ export class Column {
     const number = cellNumber(cell);
     this.numbers[this.length] = number;
     if (!Number.isNaN(number)) this.numberCount++;
-    else if (cell !== null) this.wordCount++;
+    else if (isWord(cell)) this.wordCount++;
     if (typeof cell === 'string') {
       if (!this.codeOf.has(cell)) this.codeOf.set(cell, this.texts.push(cell));
       this.codes = atLeast(this.codes, this.length + 1);
@@ -37,7 +41,7 @@ export class Column {
 
   /** What most of its cells are. A stray word among numbers is a fault, not a category. */
   get kind(): 'number' | 'text' | 'empty' {
-    if (this.numberCount + this.wordCount === 0) return 'empty';
+    if (this.numberCount + this.wordCount === 0) return this.texts.length > 0 ? 'text' : 'empty';
     return this.numberCount >= this.wordCount || this.holdsAmounts ? 'number' : 'text';
   }
 
@@ -50,7 +54,11 @@ export class Column {
   /** Empty, or dates or serial numbers: nothing to learn from, unless the user names the column. */
   get isLabel(): boolean {
     if (this.kind !== 'text') return this.kind === 'empty';
-    return !Number.isNaN(parseDate(this.texts[0])) || this.texts.length > Math.max(this.wordCount / 2, 10);
+    return isDate(this.texts[0]) || this.texts.length > Math.max(this.wordCount / 2, 10);
+  }
+
+  has(text: string): boolean {
+    return this.codeOf.has(text);
   }
 
   cell(row: number): Cell {
@@ -67,22 +75,11 @@ export class Column {
   asNumbers(): Float64Array {
     const numbers = this.numbers.slice(0, this.length);
     if (this.wordCount === 0) return numbers;
-    const row = numbers.findIndex((value, at) => Number.isNaN(value) && this.cell(at) !== null);
+    const row = numbers.findIndex((value, at) => Number.isNaN(value) && isWord(this.cell(at)));
     const error = this.badCell(row, 'a number', this.cell(row));
     const advice = this.holdsAmounts ? 'Move the unit to the header' : 'If that marks a gap, list it in missingValues';
     error.message += `. ${advice}; if the column holds names, list it in categories.`;
     throw error;
-  }
-
-  /** Numbers as they are, or dates as milliseconds. */
-  asTimes(): Float64Array {
-    if (this.kind !== 'text') return this.asNumbers();
-    return Float64Array.from({ length: this.length }, (_, row) => {
-      const cell = this.cell(row);
-      const time = parseDate(String(cell));
-      if (cell === null || !Number.isNaN(time)) return time;
-      throw this.badCell(row, 'a number, or a date with the year first such as 2026-03-04 08:15:00', cell);
-    });
   }
 
   badCell(row: number, expected: string, value: unknown): MachiningError {

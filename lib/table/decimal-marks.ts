@@ -1,4 +1,5 @@
 import { MachiningError } from '../errors';
+import { parseNumber } from './cells';
 
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
@@ -14,6 +15,12 @@ const GROUPED_WITH: Record<DecimalMark, RegExp> = {
   comma: /^[+-]?[1-9]\d{0,2}(\.\d{3})+$/,
 };
 
+const WHOLE = /^-?(0|[1-9]\d{0,14})$/;
+const PLAIN = /^-?(0|[1-9]\d{0,14})(\.\d{1,30})?$/;
+const NUMBER_LIKE = /^[\d０-９\s'’.,．eE+＋−–－-]{1,60}$/;
+/** How a file keeps Excel from dropping leading zeros. */
+const EXCEL_TEXT = /^="(.*)"$/;
+
 /** Thousands set off by spaces or apostrophes. */
 const SPACED = /^[+-]?[1-9]\d{0,2}([\s'’]\d{3})+([.,]\d+)?$/;
 
@@ -24,8 +31,24 @@ export class DecimalMarks {
 
   constructor(private readonly stated: DecimalMark | undefined) {}
 
-  plain(cell: string, place: () => string): string {
-    const text = cell.length > 4 && SPACED.test(cell) ? cell.replace(/[\s'’]/g, '') : cell;
+  /** A number where that is quickly seen, and otherwise the text, with a number in it written plainly. */
+  read(cell: string, place: () => string): string | number {
+    if (this.pointIsSure ? PLAIN.test(cell) : WHOLE.test(cell)) return Number(cell);
+    const text = cell.trim().replace(EXCEL_TEXT, '$1');
+    if (!NUMBER_LIKE.test(text)) return text;
+    const signed = text
+      .normalize('NFKC')
+      .replace(/[−–]/, '-')
+      .replace(/^([^-+]+)-$/, '-$1');
+    const plain = this.plain(SPACED.test(signed) ? signed.replace(/[\s'’]/g, '') : signed, place);
+    return Number.isNaN(parseNumber(plain)) ? text : plain;
+  }
+
+  private get pointIsSure(): boolean {
+    return this.stated ? this.stated === 'point' : this.proven.has('point');
+  }
+
+  private plain(text: string, place: () => string): string {
     if (this.stated) {
       if (!NUMBER_WITH[this.stated].test(text) && !GROUPED_WITH[this.stated].test(text)) return text;
       return rewrite(text, this.stated);

@@ -1,6 +1,8 @@
 import { listNames, MachiningError, mustBe } from '../errors';
 import { field, isRecord, toCell, type Gaps, type Row } from './cells';
 import { Column } from './column';
+import { checkSize } from './limits';
+import { respelled, withNames } from './names';
 
 export interface Table {
   readonly rowCount: number;
@@ -14,6 +16,35 @@ export function noSuchColumn(name: string, names: readonly string[]): MachiningE
   return new MachiningError('bad-table', `The table has no column '${name}'. Its columns are ${listNames(names)}.`);
 }
 
+export function tableOfColumns(columns: Column[]): Table {
+  const byName = new Map(columns.map((column) => [column.name, column]));
+  const names = [...byName.keys()];
+  return {
+    rowCount: columns[0]?.length ?? 0,
+    names,
+    column(name) {
+      const column = byName.get(name);
+      if (!column) throw noSuchColumn(name, names);
+      return column;
+    },
+    row: (index) => Object.fromEntries(columns.map((column) => [column.name, column.cell(index)])),
+  };
+}
+
+export function withColumnNames(table: Table, wanted: readonly string[]): Table {
+  const names = respelled(table.names, wanted);
+  if (names.every((name, at) => name === table.names[at])) return table;
+  return {
+    rowCount: table.rowCount,
+    names,
+    column(name) {
+      if (!names.includes(name)) throw noSuchColumn(name, names);
+      return Object.assign(table.column(table.names[names.indexOf(name)]), { name });
+    },
+    row: (index) => withNames(table.row(index), wanted),
+  };
+}
+
 /** A column is typed when it is first asked for, so fields that nobody uses may hold anything. */
 export function tableOfRows(list: readonly unknown[], gaps: Gaps): Table {
   const seen = new Set<string>();
@@ -23,6 +54,7 @@ export function tableOfRows(list: readonly unknown[], gaps: Gaps): Table {
     return row;
   });
   const names = [...seen];
+  checkSize(rows.length, names.length);
   const columns = new Map<string, Column>();
 
   function typed(name: string): Column {

@@ -1,5 +1,5 @@
 import type { SettingsReader } from '../settings';
-import { readTableOptions, type TableOptions } from '../table/read-table';
+import { readTableOptions, type TableOptions } from '../table/table-options';
 
 export interface CommonSettings {
   method: 'auto' | 'paper';

@@ -13,12 +13,13 @@ import type { Preview, TablePreview } from './answers';
 import { guessColumns } from './guess-columns';
 import { profileColumns } from './profile-table';
 
+const READING = ['encoding', 'missingValues', 'decimal', 'dateOrder', 'sheet', 'categories'];
 const [MOST_CLASSES, PICTURE_SIDE, MOST_MEGAPIXELS] = [100, 560, 250];
 
 /** Only the settings for reading count, so that a half-filled form can still show its table. */
 async function previewTable({ task, config }: NodeSpec, filename: string, rowCount: number): Promise<TablePreview> {
-  const { encoding, missingValues, decimal, categories } = config;
-  const settings = findTask(task).readSettings(new SettingsReader({ encoding, missingValues, decimal, categories }));
+  const reading = new SettingsReader(Object.fromEntries(READING.map((name) => [name, config[name]])));
+  const settings = findTask(task).readSettings(reading);
   const table = await readTable({ filename }, (settings as CommonSettings).table);
   const columns = profileColumns(table);
   const rows = Array.from({ length: Math.min(rowCount, table.rowCount) }, (_, row) => table.row(row));

@@ -1,7 +1,8 @@
 // Describes a table's columns for a person who is about to choose among them.
 import { dot, unitLength } from '../learners/features';
 import { evenlySpread, mean, quantileOfSorted, range, sortedKnown } from '../statistics';
-import { cellNumber, parseDate, type Cell } from '../table/cells';
+import { cellNumber, standsForNoNumber, type Cell } from '../table/cells';
+import { isClock, isDate } from '../table/dates';
 import type { Column } from '../table/column';
 import type { Table } from '../table/table';
 import { isRowNumber } from '../tasks/input-columns';
@@ -30,7 +31,7 @@ function profileOf(column: Column): ColumnProfile {
   for (let row = 0; row < length; row++) {
     const cell = column.cell(row);
     numbers[row] = cellNumber(cell);
-    if (cell === null) gaps++;
+    if (cell === null || (kind === 'number' && typeof cell === 'string' && standsForNoNumber(cell))) gaps++;
     else if (words.size < EXAMPLES && (kind === 'text' || Number.isNaN(numbers[row]))) words.add(String(cell));
   }
   const profile = { name, type: kind, gaps, examples: [...words], twins: [], suspects: [] };
@@ -46,7 +47,7 @@ function profileOf(column: Column): ColumnProfile {
     };
   }
   const [first] = words;
-  if (!Number.isNaN(parseDate(first)))
+  if (isDate(first) || isClock(first))
     return { ...profile, type: 'date', range: [first, String(column.cell(length - 1) ?? '')] };
   const isSerial = column.isLabel && [...words].every((word) => /^[\w./-]*\d[\w./-]*$/.test(word));
   return { ...profile, flaw: words.size === 1 ? 'constant' : isSerial ? 'serial' : undefined };

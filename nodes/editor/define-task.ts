@@ -29,6 +29,8 @@ const READING = [
   names('missingValues'),
   text('encoding'),
   choice('decimal', ['', 'point', 'comma']),
+  choice('dateOrder', ['', 'day-first', 'month-first']),
+  text('sheet'),
 ];
 
 /** The editor reads `inputs` as a number of ports, so the columns that a flow lists there move to `inputColumns`. */

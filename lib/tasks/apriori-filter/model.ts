@@ -79,6 +79,7 @@ export class FilterModel implements Model<FilterSettings> {
     const record = toRecord(
       isBasket ? { [columns[0].name]: payload } : payload,
       columns.map(({ name }) => name),
+      this.passColumns,
     );
     const row = recordReader(record, amountColumns(columns, pass), settings.table.gaps);
     const { objections, rare } = this.judge(row, !pass || meets(pass, row.cell), settings);
@@ -96,6 +97,10 @@ export class FilterModel implements Model<FilterSettings> {
       reasons: [...objections, ...rare.map(({ reason }) => reason), ...gaps],
       details: { rules },
     };
+  }
+
+  private get passColumns(): string[] {
+    return this.state.pass?.clauses.map(({ column }) => column) ?? [];
   }
 
   newRun(settings: FilterSettings): (record: unknown) => Promise<Prediction> {
@@ -124,7 +129,10 @@ export class FilterModel implements Model<FilterSettings> {
   }
 
   async filter(data: Data, settings: FilterSettings): Promise<FilteredTable> {
-    const table = await readFilterTable(data, settings);
+    const table = await readFilterTable(data, settings, [
+      ...this.state.columns.map(({ name }) => name),
+      ...this.passColumns,
+    ]);
     const verdictOf = this.verdicts(table, settings);
     const result: FilteredTable = { kept: [], removed: [], emptied: [] };
     for (let index = 0; index < table.rowCount; index++) {

@@ -40,11 +40,14 @@ export const amountColumns = (columns: ItemColumn[], pass: Condition | undefined
 ];
 
 /** Plain lists of items count as a table with one column of baskets. */
-export function readFilterTable({ source }: Data, settings: FilterSettings): Promise<Table> {
-  const { items } = settings;
+export function readFilterTable({ source }: Data, settings: FilterSettings, modelNames: string[] = []): Promise<Table> {
+  const { items, pass } = settings;
   const named =
     items && Array.isArray(source) && source.map((row: unknown) => (Array.isArray(row) ? { [items]: row } : row));
-  return readTable(named || source, settings.table);
+  return readTable(named || source, settings.table, [
+    ...modelNames,
+    ...(pass?.clauses.map(({ column }) => column) ?? []),
+  ]);
 }
 
 function leastCount({ minSupport, minCount }: FilterSettings, rows: number): number {

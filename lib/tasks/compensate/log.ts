@@ -3,7 +3,9 @@ import { MachiningError } from '../../errors';
 import { rowOf, type Features } from '../../learners/features';
 import { countKnown, pick } from '../../statistics';
 import { readTable } from '../../table/read-table';
-import { tableOfRows, type Table } from '../../table/table';
+import { isRecord } from '../../table/cells';
+import { withNames } from '../../table/names';
+import type { Table } from '../../table/table';
 import type { Data } from '../task';
 import type { FeatureLayout } from './feature-layout';
 import { newRun } from './run';
@@ -22,16 +24,22 @@ export async function readLog(
   { source, removed = [] }: Data,
   settings: CompensateSettings,
   targets: string[],
+  inputs: string[] = [],
 ): Promise<Table> {
-  if (removed.length === 0 || !Array.isArray(source)) return readTable(source, settings.table);
+  const names = [...inputs, ...targets, ...targets.map((name) => settings.ruleFor(name).appliedColumn)];
+  if (removed.length === 0 || !Array.isArray(source)) return readTable(source, settings.table, names);
   const blank = Object.fromEntries(targets.map((name) => [name, null]));
-  const returning = new Map(removed.map(({ index, row }) => [index, { ...row, ...blank }]));
+  const returning = new Map(removed.map(({ index, row }) => [index, { ...withNames(row, targets), ...blank }]));
   let taken = 0;
   const rows = Array.from(
     { length: source.length + removed.length },
     (_, i): unknown => returning.get(i) ?? source[taken++],
   );
-  return tableOfRows(rows, settings.table.gaps);
+  return readTable(
+    rows.map((row) => (isRecord(row) ? withNames(row, targets) : row)),
+    settings.table,
+    names,
+  );
 }
 
 export const groupColumn = (table: Table, settings: CompensateSettings): string | undefined =>

@@ -46,7 +46,7 @@ export class CompensationModel implements Model<CompensateSettings> {
   }
 
   /** Where the model's times are dates, a record without one counts as measured at `measuredAt`. */
-  read(record: Row, { table: { gaps } }: CompensateSettings, measuredAt: number): Reading {
+  read(record: Row, { table: { gaps, dateOrder } }: CompensateSettings, measuredAt: number): Reading {
     const { inputs, clock } = this.state;
     const numbers = new Float64Array(inputs.numbers.length);
     inputs.numbers.forEach(({ name }, i) => (numbers[i] = recordNumber(record, name, gaps)));
@@ -56,7 +56,7 @@ export class CompensationModel implements Model<CompensateSettings> {
     return {
       numbers,
       categories,
-      time: toMoment(recordCell(record, clock.column, gaps) ?? measuredAt, `The field '${clock.column}'`),
+      time: toMoment(recordCell(record, clock.column, gaps) ?? measuredAt, `The field '${clock.column}'`, dateOrder),
     };
   }
 
@@ -121,7 +121,7 @@ export class CompensationModel implements Model<CompensateSettings> {
   newRun(settings: CompensateSettings): (record: unknown) => Promise<Prediction> {
     const run = newRun();
     return async (payload) => {
-      const reading = this.read(toRecord(payload, this.inputNames), settings, Date.now());
+      const reading = this.read(toRecord(payload, this.inputNames, this.timeNames), settings, Date.now());
       const { reasons, details } = await this.forecast(reading, run, settings);
       return { value: details.predicted, reasons, details };
     };
@@ -159,9 +159,14 @@ export class CompensationModel implements Model<CompensateSettings> {
     });
   }
 
+  get timeNames(): string[] {
+    const { column } = this.state.clock;
+    return column ? [column] : [];
+  }
+
   async evaluate(data: Data, settings: CompensateSettings): Promise<Record<string, unknown>> {
     const names = this.state.targets.map(({ name }) => name);
-    const comparisons = await this.compare(await readLog(data, settings, names), settings);
+    const comparisons = await this.compare(await readLog(data, settings, names, this.inputNames), settings);
     const targets = comparisons.map(({ target, truth, predicted }) => ({
       name: target.name,
       ...regressionScore(truth, predicted),

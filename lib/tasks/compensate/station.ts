@@ -49,7 +49,7 @@ export class CompensateStation implements Station<CompensationModel> {
 
   private measuredAt({ timestamp, receivedAt }: Request): number {
     const cell = toCell(timestamp, this.settings.table.gaps);
-    return cell === null ? receivedAt : toMoment(cell, 'msg.timestamp');
+    return cell === null ? receivedAt : toMoment(cell, 'msg.timestamp', this.settings.table.dateOrder);
   }
 
   private ageDoubt(moments: number[], now: number): Reason | undefined {
@@ -69,7 +69,9 @@ export class CompensateStation implements Station<CompensationModel> {
     if (this.model?.state.clock.dates ?? typeof cell !== 'number') {
       return {
         ...record,
-        [time]: new Date(toMoment(cell ?? this.measuredAt(request), `The field '${time}'`)).toISOString(),
+        [time]: new Date(
+          toMoment(cell ?? this.measuredAt(request), `The field '${time}'`, table.dateOrder),
+        ).toISOString(),
       };
     }
     if (cell === null) throw new MachiningError('bad-record', `The record needs a value for '${time}'.`);
@@ -81,7 +83,7 @@ export class CompensateStation implements Station<CompensationModel> {
     const { memory } = machine;
     const { clock } = model.state;
     control.checkSettings();
-    const record = toRecord(request.payload, model.inputNames);
+    const record = toRecord(request.payload, model.inputNames, model.timeNames);
     const measuredAt = this.measuredAt(request);
     const reading = model.read(record, settings, measuredAt);
     const now = this.place.now();
@@ -121,7 +123,9 @@ export class CompensateStation implements Station<CompensationModel> {
   learn(request: Request): Row {
     const { settings, machine } = this;
     const { memory } = machine;
-    const record = this.dated(toRecord(request.payload, settings.inputs), request);
+    const applied = settings.targets.map((name) => settings.ruleFor(name).appliedColumn);
+    const others = [...settings.table.names, ...applied, ...(this.model?.inputNames ?? [])];
+    const record = this.dated(toRecord(request.payload, settings.inputs, others), request);
     // Bad values are refused now, rather than spoiling the set for every later training.
     this.model?.read(record, settings, request.receivedAt);
     const row = gaugedRow(record, settings, (target) => this.appliedNow(target));

@@ -1,6 +1,8 @@
 import { median, range } from '../../statistics';
 import { intervals, inTimeOrder, rowsByGroup } from '../../table/row-order';
 import type { Table } from '../../table/table';
+import { timesOf } from '../../table/times';
+import type { CompensateSettings } from './settings';
 
 /** How a model reads time. All lengths are in the time column's unit: milliseconds for dates, rows without a column. */
 export interface Clock {
@@ -31,10 +33,15 @@ const SHORTEST_RUN = 4;
 
 export function readTimeline(
   table: Table,
-  { group, time, historyExpiryMs }: { group: string | undefined; time: string | undefined; historyExpiryMs: number },
+  {
+    group,
+    time,
+    historyExpiryMs,
+    table: { dateOrder },
+  }: Pick<CompensateSettings, 'group' | 'time' | 'historyExpiryMs' | 'table'>,
 ): Timeline {
   const everyRow = range(table.rowCount);
-  const times = time ? table.column(time).asTimes() : new Float64Array(table.rowCount);
+  const times = time ? timesOf(table, time, dateOrder) : new Float64Array(table.rowCount);
   const dates = time !== undefined && table.column(time).kind === 'text';
   const timed = everyRow.filter((row) => !Number.isNaN(times[row]));
   const members = rowsByGroup(table, group, timed);

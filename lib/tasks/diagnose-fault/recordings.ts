@@ -8,6 +8,7 @@ import type { Column } from '../../table/column';
 import { readTable, type TableSource } from '../../table/read-table';
 import { intervals, inTimeOrder, rowsByGroup } from '../../table/row-order';
 import type { Table } from '../../table/table';
+import { timesOf } from '../../table/times';
 import type { Series } from './channels';
 import { classKey, unlabelledClass } from './classes';
 import { clockOf, type Clock } from './clock';
@@ -75,6 +76,12 @@ class Collector {
     this.inputs = trained?.inputs;
   }
 
+  /** The columns of the model, or of the first file. */
+  get names(): string[] {
+    const { label, group, time } = this.trained ?? this.roles ?? {};
+    return [...(this.inputs ?? []).map(({ name }) => name), label, group, time].filter((name) => name !== undefined);
+  }
+
   private spelling(label: string): string {
     const { spellings } = this;
     const known = spellings.get(label);
@@ -86,7 +93,7 @@ class Collector {
 
   /** Each run's rows in order, and whether a row follows on from the one before. */
   private runsOf(table: Table, { group, time }: Roles) {
-    const times = time ? table.column(time).asTimes() : undefined;
+    const times = time ? timesOf(table, time, this.settings.table.dateOrder) : undefined;
     const timed = range(table.rowCount).filter((row) => !Number.isNaN(times?.[row]));
     const runs = rowsByGroup(table, group, timed);
     if (!time || !times) {
@@ -160,10 +167,10 @@ export async function readRecordings(
   trained?: Roles,
 ): Promise<Recordings> {
   const collector = new Collector(settings, trained);
-  if (!isFolder(source)) collector.add(await readTable(source, settings.table));
+  if (!isFolder(source)) collector.add(await readTable(source, settings.table, collector.names));
   for (const file of isFolder(source) ? filesByClass(source.filename) : []) {
     if (NOTES.test(file.name)) continue;
-    await within(file.name, async () => collector.add(await readTable(file, settings.table), file));
+    await within(file.name, async () => collector.add(await readTable(file, settings.table, collector.names), file));
   }
   return collector.finish();
 }

@@ -1,6 +1,7 @@
 // Reads a live payload: one sample, a list of samples, or a list of values for each channel.
 import { listNames, MachiningError, mustBe } from '../../errors';
 import { cellNumber, field, isRecord, toCell, type Cell, type Gaps, type Row } from '../../table/cells';
+import { withNames } from '../../table/names';
 import { toRecord } from '../../table/record';
 
 export interface Field {
@@ -49,20 +50,22 @@ function checkChannels(record: Row, required: string[], where: string): void {
 
 /** Each field's value, or list of values. */
 function byField(payload: unknown, fields: Field[]): unknown[] {
+  const names = fields.map(({ name }) => name);
   const required = fields.flatMap(({ name, optional }) => (optional ? [] : name));
   if (Array.isArray(payload) && isRecord(payload[0])) {
     const records = payload.map((sample, i) => {
       if (!isRecord(sample))
         throw mustBe('bad-record', `Sample ${i + 1}`, `an object with ${listNames(required)}`, sample);
-      checkChannels(sample, required, place(i, payload.length));
-      return sample;
+      const record = withNames(sample, names);
+      checkChannels(record, required, place(i, payload.length));
+      return record;
     });
     return fields.map(({ name }) =>
       Object.hasOwn(records[0], name) ? records.map((record) => field(record, name)) : undefined,
     );
   }
   const isBare = required.length === 1 && (isList(payload) || typeof payload === 'number');
-  const record = isBare ? { [required[0]]: payload } : toRecord(payload, required);
+  const record = isBare ? { [required[0]]: payload } : toRecord(payload, required, names);
   checkChannels(record, required, '');
   return fields.map(({ name }) => field(record, name));
 }

@@ -77,7 +77,9 @@ export class Stream {
     if (!clock || cells.includes(null)) return undefined;
     const subject = `The field '${clock.column}'`;
     return (varies[inputs.length] ? cells : [cells[0]]).map((cell) =>
-      clock.dates || Number.isNaN(cellNumber(cell)) ? toMoment(cell, subject) : cellNumber(cell),
+      clock.dates || Number.isNaN(cellNumber(cell))
+        ? toMoment(cell, subject, this.settings.table.dateOrder)
+        : cellNumber(cell),
     );
   }
 

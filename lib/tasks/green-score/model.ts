@@ -97,7 +97,7 @@ export class GreenModel implements Model<GreenSettings> {
   /** The greenest comes first. Those whose score rests on a missing or unlikely value come last. */
   async rank({ source }: Data, settings: GreenSettings): Promise<Prediction & { value: Ranked[] }> {
     const { indicators } = this.state;
-    const table = await readTable(source, settings.table);
+    const table = await readTable(source, settings.table, this.names);
     const entries = [];
     for (let i = 0; i < table.rowCount; i++) {
       const row = table.row(i);
@@ -126,7 +126,7 @@ export class GreenModel implements Model<GreenSettings> {
   }
 
   async evaluate({ source }: Data, settings: GreenSettings): Promise<Record<string, unknown>> {
-    const table = await readTable(source, settings.table);
+    const table = await readTable(source, settings.table, this.names);
     const complete = completeRows(table, this.names);
     const graded = Array.from(range(complete.rows), (row) => grade(this.state, rowOf(complete, row)));
     const counts = GRADES.map((name) => [name, graded.filter((each) => each.grade === name).length] as const);

@@ -105,7 +105,7 @@ function warningsOf(indicators: Indicator[], merging: string[][], grades: Return
 }
 
 export async function trainGreen({ source }: Data, settings: GreenSettings): Promise<Trained<GreenState>> {
-  const table = await readTable(source, settings.table);
+  const table = await readTable(source, settings.table, settings.inputs);
   const { indicators, raw } = readIndicators(table, settings);
   const isPaper = settings.method === 'paper';
   const random = seededRandom(settings.seed);

@@ -127,7 +127,7 @@ export class OptimizeModel implements Model<OptimizeSettings> {
 
   async evaluate({ source }: Data, settings: OptimizeSettings): Promise<Record<string, unknown>> {
     const own = { ...this.withOwnColumns({ ...settings, inputs: [], targets: [], categories: [] }), group: undefined };
-    const table = await readTable(source, settings.table);
+    const table = await readTable(source, settings.table, [...own.inputs, ...own.targets]);
     const { trials, kept, rows } = readTrials(table, own);
     const forecasts = kept.map((row) => this.forecast(this.read(table.row(row), settings).point));
     const targets = trials.results.flatMap(({ name, values }) => {

@@ -1,7 +1,8 @@
 // Past parts from a table with a row for each part, or a row for each operation.
 import { listNames, MachiningError } from '../../errors';
 import { pick, range } from '../../statistics';
-import { field, parseDate, type Cell } from '../../table/cells';
+import { field, type Cell } from '../../table/cells';
+import { isDate } from '../../table/dates';
 import type { Column } from '../../table/column';
 import { readTable } from '../../table/read-table';
 import { noSuchColumn, type Table } from '../../table/table';
@@ -90,7 +91,7 @@ function isSerial(column: Column, entries: Entry[]): boolean {
   );
   const isCode = (cell: Cell) => typeof cell === 'string' && /^[\w./-]*\d[\w./-]*$/.test(cell);
   const isUnique = cells.length === entries.length && cells.length > 5;
-  return isRowNumber(column) || !Number.isNaN(parseDate(String(cells[0]))) || (isUnique && cells.every(isCode));
+  return isRowNumber(column) || isDate(String(cells[0])) || (isUnique && cells.every(isCode));
 }
 
 /** Grades such as 45, 304 and 40Cr are names, though most may be numbers. A lone word among numbers is a fault. */
@@ -141,7 +142,11 @@ function cellsIn(column: Column, { name, isNumber }: Attribute, entries: Entry[]
 
 /** `known` are the attributes of a model that is to be scored on this table, or trained further. */
 export async function readParts({ source }: Data, settings: PlanSettings, known?: Attribute[]) {
-  const table = await readTable(source, settings.table);
+  const table = await readTable(
+    source,
+    settings.table,
+    known?.map(({ name }) => name),
+  );
   const { route, part, sequence } = findColumns(table, settings);
   let { separator = USUAL_SEPARATOR } = settings;
   let all: Entry[];

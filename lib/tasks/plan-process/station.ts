@@ -62,6 +62,7 @@ export class PlanStation implements Station<PlanModel> {
     const record = toRecord(
       payload,
       attributes.map(({ name }) => name),
+      settings.table.names,
     );
     cellsOf(record, attributes, settings.table.gaps);
     const columns = [...new Set([settings.route ?? model?.state.columns.route ?? GATHERED_ROUTE, GATHERED_ROUTE])];

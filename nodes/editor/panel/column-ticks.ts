@@ -1,4 +1,5 @@
 // A table's columns, each with a tick for every part that it could play.
+import { nameKey, respelled } from '../../../lib/table/names';
 import type { ColumnProfile, Preview, TablePreview } from '../../../lib/workbench/answers';
 import { COLUMN_LIST, sayOf } from '../controls';
 import type { TaskForm } from '../define-task';
@@ -33,9 +34,14 @@ export class ColumnTicks {
 
   private ticked({ name, kind }: Field): string[] {
     const value = this.form.get(name);
-    if (kind !== 'rows') return [value as string | string[]].flat().filter(Boolean);
+    const asInTable = (names: string[]) =>
+      respelled(
+        names,
+        this.columns.map((column) => column.name),
+      );
+    if (kind !== 'rows') return asInTable([value as string | string[]].flat().filter(Boolean));
     const listed = (value as Row[]).flatMap((row) => (row.name as string | undefined) ?? []);
-    return [...new Set([...listed, ...(this.form.get('inputColumns') as string[])])];
+    return asInTable([...new Set([...listed, ...(this.form.get('inputColumns') as string[])])]);
   }
 
   private write({ name, kind }: Field, names: string[]): void {
@@ -43,7 +49,13 @@ export class ColumnTicks {
     const rows = this.form.get(name) as Row[];
     this.form.set(
       name,
-      names.map((column) => rows.find((row) => row.name === column) ?? { name: column }),
+      names.map(
+        (column) =>
+          rows.find((row) => row.name === column) ??
+          rows.find((row) => !this.has(String(row.name)) && nameKey(String(row.name)) === nameKey(column)) ?? {
+            name: column,
+          },
+      ),
     );
     this.form.set('inputColumns', []);
   }

@@ -94,6 +94,6 @@ export function showData(session: Session): void {
     dropZone(say(`data.${invitation}`), pickers, take),
   );
   form.onChange(['dataPath'], () => ((isNew = true), read()));
-  form.onChange(['categories', 'missingValues', 'encoding', 'decimal', 'settings'], read);
+  form.onChange(['categories', 'missingValues', 'encoding', 'decimal', 'dateOrder', 'sheet', 'settings'], read);
   void read();
 }
