@@ -1,9 +1,9 @@
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
-const { readdirSync, writeFileSync } = require('node:fs');
+const { readdirSync, rmSync, writeFileSync } = require('node:fs');
 const { getPriority } = require('node:os');
 const { join } = require('node:path');
-const { jobPool, livePools } = require('../dist/lib/service/workers');
+const { callJob, jobPool, livePools } = require('../dist/lib/service/workers');
 const { eventually, needsTfjsNode, reasonCodes } = require('./support/assertions');
 const { linearRows } = require('./support/data');
 const { deploy, undeploy } = require('./support/flow');
@@ -107,6 +107,32 @@ describe('workers', () => {
     setTimeout(() => child.kill('SIGKILL'), 50);
     await held;
     assert.deepEqual((await queued).payload, { size: 4 });
+  });
+
+  it('replace a process that hangs, whether it answers or trains', async () => {
+    const { lathe, folder } = await deploy({ lathe: { ...LATHE, takeOver: true } });
+    await lathe({ command: 'import', payload: bytes });
+    await lathe({ command: 'train', payload: linearRows({ seed: 2 }) });
+    // Reading a pipe that nobody writes to never ends, as with a network drive that has gone.
+    const pipe = join(folder, 'models/compensate/lathe/v1/model');
+    rmSync(pipe);
+    execFileSync('mkfifo', [pipe]);
+    const impatient = (await deploy({ lathe: LATHE }, { folder, timeoutSeconds: 5 })).lathe;
+    const [hung] = processesOf(livePools.records);
+    await assert.rejects(impatient({ command: 'activate', payload: 1 }), { code: 'worker', message: /in time/ });
+    assert.equal((await impatient({ payload: record })).details.version, 2);
+    await eventually(() => hung.exitCode !== null || hung.signalCode, 'the hung process to end');
+
+    const spec = { id: 'job', task: 'compensate', model: 'job', folder, config: LATHE, engine: 'auto', threads: 1 };
+    const job = { command: 'train', data: { source: { filename: pipe } } };
+    const training = callJob([spec, job], new AbortController().signal, 1000, () => {});
+    const stuck = jobPool
+      .acquire()
+      .workers.filter((each) => each.busy())
+      .map(({ worker }) => worker);
+    jobPool.release();
+    await assert.rejects(training, { code: 'worker', message: /no progress/ });
+    await eventually(() => stuck.length > 0 && stuck.every((child) => child.signalCode), 'the stuck job to end');
   });
 
   it('flag a read-back that never comes, with no further message', async () => {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeWhole } from '../store/whole-file';
 import { MachiningError } from '../errors';
 import { segment } from '../store/folders';
 import type { Picture } from './picture';
@@ -58,8 +58,7 @@ export class PictureStore {
     this.lastTime = Math.max(time, this.lastTime + 1);
     const stamp = new Date(this.lastTime).toISOString().replace(/[-:.]/g, '');
     const path = join(this.folder, segment(label), `${stamp}-${randomBytes(4).toString('hex')}.${extension}`);
-    mkdirSync(dirname(path), { recursive: true });
-    await writeFileAtomic(path, bytes);
+    await writeWhole(path, bytes);
     files.push({ path, bytes: bytes.length });
     return path;
   }

@@ -3,11 +3,13 @@ import { worker } from 'workerpool';
 import type { Request } from '../tasks/task';
 import { LiveService } from './live-service';
 import type { NodeSpec, Offer } from './protocol';
+import { endWithParent } from './watchdog';
 
 const service = new LiveService();
 
 // Ctrl-C reaches every process of the terminal. This one stays until Node-RED has closed its nodes, to save their state.
 process.on('SIGINT', () => {});
+endWithParent();
 
 worker({
   open: (spec: NodeSpec) => service.open(spec),

@@ -1,11 +1,12 @@
 import { serialize } from 'node:v8';
 import type { Pool } from 'workerpool';
-import { MachiningError, messageOf } from '../errors';
+import { hasCode, MachiningError, messageOf } from '../errors';
 import { SettingsReader } from '../settings';
 import { REPORT, type Output, type Request } from '../tasks/task';
 import { Lane } from './lane';
 import { packLists, unpackLists } from './long-lists';
 import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Readiness, type Reply } from './protocol';
+import { tidyUpSoon } from './tidy-up';
 import { callJob, callLive, livePools, type LeasedPool } from './workers';
 
 export interface Result {
@@ -30,6 +31,9 @@ const QUEUES = {
   searches: { most: 10_000, bytes: 4e4 },
 };
 const MAX_JOBS_WAITING = 16;
+/** A job runs at low priority, and some of its steps are long, so it may be silent for so many timeouts. */
+const JOB_PATIENCE = 30;
+const MOST_MODEL_MEGABYTES = 400;
 
 const clients = new Set<NodeClient>();
 
@@ -53,6 +57,7 @@ export class NodeClient {
     this.lease = livePools[spec.takes];
     this.workers = this.lease.acquire();
     clients.add(this);
+    tidyUpSoon(spec.folder);
   }
 
   /** Every node that names this node's model, itself included. */
@@ -61,13 +66,22 @@ export class NodeClient {
     return [...clients].filter(({ spec }) => spec.folder === folder && spec.task === task && spec.model === model);
   }
 
+  private readonly tidyAfter = (error: unknown): never => {
+    if (hasCode(error, 'worker') || hasCode(error, 'cancelled')) tidyUpSoon(this.spec.folder);
+    throw error;
+  };
+
+  private call<Value>(method: string, args: unknown[]): Promise<Value> {
+    return callLive<Value>(this.workers, method, args, this.spec.timeoutMs).catch(this.tidyAfter);
+  }
+
   private async live<Value>(method: string, ...args: unknown[]): Promise<Value> {
-    const { workers, spec } = this;
+    const { spec } = this;
     this.closing.signal.throwIfAborted();
-    const value = await callLive<Value | typeof NOT_OPEN>(workers, method, [spec.id, ...args]);
+    const value = await this.call<Value | typeof NOT_OPEN>(method, [spec.id, ...args]);
     if (value !== NOT_OPEN) return value;
     this.closing.signal.throwIfAborted();
-    await callLive(workers, 'open', [spec]);
+    await this.call('open', [spec]);
     return this.live(method, ...args);
   }
 
@@ -112,7 +126,9 @@ export class NodeClient {
       throw new MachiningError('bad-table', `The rows are not plain data (${messageOf(error)}).`);
     });
     const result = await unpackLists(
-      await callJob<JobResult>([this.spec, packed], signal, (done) => this.listener.progress(done)),
+      await callJob<JobResult>([this.spec, packed], signal, JOB_PATIENCE * this.spec.timeoutMs, (done) =>
+        this.listener.progress(done),
+      ).catch(this.tidyAfter),
     );
     signal.throwIfAborted();
     if (!('version' in result)) return result;
@@ -140,6 +156,8 @@ export class NodeClient {
 
   /** A slow command that reports. It starts after the messages before it, so `train` sees every earlier `learn`. */
   runJob(job: Job): Promise<Result> {
+    if ((job.payload?.length ?? 0) > MOST_MODEL_MEGABYTES * 1e6)
+      throw new MachiningError('too-large', `A model may have ${MOST_MODEL_MEGABYTES} MB.`);
     return this.queue(this.jobs, this.answers.drained, [job]);
   }
 
@@ -162,6 +180,6 @@ export class NodeClient {
     clients.delete(this);
     this.setAlarm(undefined);
     await Promise.all([this.answers.drained, this.jobs.drained]);
-    await callLive(this.workers, 'close', [this.spec.id]).finally(() => this.lease.release());
+    await this.call('close', [this.spec.id]).finally(() => this.lease.release());
   }
 }

@@ -9,6 +9,8 @@ export interface Runtime {
   engine: EngineChoice;
   /** For training and for pictures. A record of numbers is answered quickest on one thread. */
   threads: number;
+  /** A worker that takes longer over one answer is replaced. */
+  timeoutMs: number;
 }
 
 /** All that a worker needs to stand in for a deployed node. */
@@ -42,7 +44,7 @@ export interface Job {
   command: string;
   data?: Data;
   /** The model to import, or its file. */
-  payload?: unknown;
+  payload?: string | Uint8Array;
   filename?: string;
 }
 

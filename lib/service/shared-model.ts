@@ -101,7 +101,8 @@ export class SharedModel {
 
   async remove(version: number): Promise<void> {
     const { active, waiting } = this.pointers;
-    if (version === active)
+    // Another Node-RED on this folder may have activated it.
+    if (version === active || version === this.store.pointers.read()?.active)
       throw new MachiningError('refused', `Version ${version} is active. Activate another first.`);
     if (version === waiting) await this.point({ waiting: undefined });
     this.store.remove(version);

@@ -2,12 +2,12 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pool, type Pool, type WorkerPoolOptions } from 'workerpool';
-import { MachiningError, messageOf } from '../errors';
+import { asStorageError, MachiningError, messageOf } from '../errors';
 import { clamp } from '../statistics';
 
 /** Long enough to span a deploy, or the gap between two jobs of one message. */
 const LINGER_MS = 1500;
-const ANSWER_TIMEOUT_MS = 60_000;
+const WORKBENCH_TIMEOUT_MS = 300_000;
 
 /** A pool that ends, and so returns its memory, soon after its last user has let go. */
 export class LeasedPool {
@@ -57,10 +57,9 @@ const workbenchPool = new LeasedPool('../workbench/worker.js', { maxWorkers: 2 }
 
 /** An error as it arrives from a worker, or from the pool when the worker is gone. */
 function explain(error: unknown): unknown {
-  const name = error instanceof Error ? error.constructor.name : '';
-  if (name === 'TimeoutError')
+  if (error instanceof Error && error.name === 'TimeoutError')
     return new MachiningError('worker', 'The worker process did not answer in time, and was replaced.');
-  if (name !== 'TerminateError') return error;
+  if (!(error instanceof Error) || error.constructor.name !== 'TerminateError') return asStorageError(error);
   const cause = /signalCode: `(SIG\w+)`/.exec(messageOf(error))?.[1] ?? 'it exited';
   return new MachiningError(
     'worker',
@@ -72,7 +71,7 @@ export async function callLive<Result>(
   workers: Pool,
   method: string,
   args: unknown[],
-  timeoutMs = ANSWER_TIMEOUT_MS,
+  timeoutMs: number,
 ): Promise<Result> {
   try {
     return (await workers.exec(method, args).timeout(timeoutMs)) as Result;
@@ -82,23 +81,38 @@ export async function callLive<Result>(
 }
 
 export const callWorkbench = <Result>(method: string, args: unknown[]): Promise<Result> =>
-  callLive<Result>(workbenchPool.acquire(), method, args, 5 * ANSWER_TIMEOUT_MS).finally(() => workbenchPool.release());
+  callLive<Result>(workbenchPool.acquire(), method, args, WORKBENCH_TIMEOUT_MS).finally(() => workbenchPool.release());
 
+/** A job may take any time, but is taken for hung after `silenceMs` with no progress. */
 export async function callJob<Result>(
   args: unknown[],
   signal: AbortSignal,
+  silenceMs: number,
   onProgress: (done: number) => void,
 ): Promise<Result> {
   signal.throwIfAborted();
-  const call = jobPool.acquire().exec('run', args, { on: onProgress });
+  let silence: NodeJS.Timeout | undefined;
+  let isHung = false;
+  const on = (done: number) => {
+    // The first report comes when the job begins, so a wait for a free worker does not count.
+    silence = silence?.refresh() ?? setTimeout(() => ((isHung = true), cancel()), silenceMs);
+    if (done > 0) onProgress(done);
+  };
+  const call = jobPool.acquire().exec('run', args, { on });
   // A listener that returned the cancelled promise would have its rejection thrown as uncaught.
   const cancel = () => void call.cancel();
   signal.addEventListener('abort', cancel);
   try {
     return (await call) as Result;
   } catch (error) {
+    if (isHung)
+      throw new MachiningError(
+        'worker',
+        `The worker process made no progress in ${silenceMs / 1000} s, and was replaced.`,
+      );
     throw signal.aborted ? signal.reason : explain(error);
   } finally {
+    clearTimeout(silence);
     signal.removeEventListener('abort', cancel);
     jobPool.release();
   }

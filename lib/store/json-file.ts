@@ -1,8 +1,7 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync } from 'node:fs';
 import { hasCode, MachiningError, messageOf } from '../errors';
 import { fromJson, toJson } from './typed-json';
+import { writeWhole } from './whole-file';
 
 const FORMAT = 1;
 
@@ -22,7 +21,6 @@ export class JsonFile<Data extends object> {
   }
 
   async write(data: Data): Promise<void> {
-    mkdirSync(dirname(this.path), { recursive: true });
-    await writeFileAtomic(this.path, toJson({ format: FORMAT, ...data }));
+    await writeWhole(this.path, toJson({ format: FORMAT, ...data }));
   }
 }

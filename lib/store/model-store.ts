@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode, MachiningError } from '../errors';
 import { JsonFile } from './json-file';
 import { checksumOf, decodeModel, type SavedModel } from './model-file';
+import { writeWhole } from './whole-file';
 
 export interface VersionSummary {
   version: number;
@@ -74,7 +74,7 @@ export class ModelStore {
   async add(bytes: Buffer, { trainedAt, report }: SavedModel): Promise<number> {
     const checksum = checksumOf(bytes);
     const version = this.versions().find((entry) => entry.checksum === checksum)?.version ?? this.claimVersion();
-    await writeFileAtomic(this.modelPath(version), bytes);
+    await writeWhole(this.modelPath(version), bytes);
     const { method, learnable, summary } = report;
     await this.summaryFile(version).write({ version, trainedAt, method, learnable, summary, checksum });
     return version;

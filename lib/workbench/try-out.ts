@@ -1,12 +1,11 @@
 // Answers one record as the node would, on a copy of what the node remembers, so that nothing is changed or sent.
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { MachiningError } from '../errors';
 import type { NodeSpec } from '../service/protocol';
 import { SharedModel } from '../service/shared-model';
 import { SettingsReader } from '../settings';
 import { nodeFolder } from '../store/folders';
+import { temporaryPathIn } from '../store/whole-file';
 import { readTable } from '../table/read-table';
 import type { CommonSettings } from '../tasks/common-settings';
 import { findTask } from '../tasks/registry';
@@ -32,7 +31,7 @@ export async function tryOut(spec: NodeSpec, question: Question): Promise<Trial>
   const settings = task.readSettings(new SettingsReader({ ...spec.config, saveRejects: false, listsAre: 'blocks' }));
   const shared = new SharedModel(spec, 1);
   const active = await shared.load(question.version, spec.engine);
-  const [own, folder] = [nodeFolder(spec.folder, spec.id), mkdtempSync(join(tmpdir(), 'machining-'))];
+  const [own, folder] = [nodeFolder(spec.folder, spec.id), temporaryPathIn(spec.folder)];
   try {
     if (existsSync(own))
       cpSync(own, folder, { recursive: true, filter: (path) => path === own || /\.jsonl?$/.test(path) });

@@ -1,12 +1,10 @@
 // The files that one node's form has uploaded. They stream to disk, and stay inside the model folder.
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, statfs } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat, statfs } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { MachiningError, mustBe } from '../errors';
 import { segment } from '../store/folders';
+import { writeWhole } from '../store/whole-file';
 
 export const MOST_MEGABYTES = 500;
 const MOST_FILES = 20_000;
@@ -45,13 +43,7 @@ export class Uploads {
       const message = `There is no room for '${name}'. Uploads leave ${KEPT_FREE_MEGABYTES} MB free, and a class may have ${MOST_FILES} files.`;
       throw new MachiningError('too-large', message);
     }
-    const partial = join(dirname(path), `.${randomUUID()}`);
-    try {
-      await pipeline(content, createWriteStream(partial));
-      await rename(partial, path);
-    } finally {
-      await rm(partial, { force: true });
-    }
+    await writeWhole(path, content);
   }
 
   /** Keeps only the file of this name, if one is given. */

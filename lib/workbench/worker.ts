@@ -3,10 +3,12 @@ import { worker } from 'workerpool';
 import { lowerPriority } from '../service/priority';
 import type { NodeSpec } from '../service/protocol';
 import { SharedModel } from '../service/shared-model';
+import { endWithParent } from '../service/watchdog';
 import type { StoredReport } from './answers';
 import { tryOut } from './try-out';
 
 lowerPriority();
+endWithParent();
 
 function report(spec: NodeSpec, version: number): StoredReport {
   const { trainedAt, report: figures, plots } = new SharedModel(spec, 1).store.read(version).saved;

@@ -15,6 +15,7 @@ export function specOf(RED: NodeAPI, task: string, takes: NodeSpec['takes'], def
     model: new SettingsReader(definition).text('model') ?? definition.id,
     config: { ...definition, inputs },
     folder,
+    timeoutMs: 1000 * (shared.number('timeoutSeconds', { min: 0.1, max: 3600 }) ?? 60),
     ...readEngineSettings(shared),
   };
 }
