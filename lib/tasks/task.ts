@@ -1,5 +1,6 @@
 import type { EngineSource } from '../engine/engine';
 import type { SettingsReader } from '../settings';
+import type { Shape } from '../store/shape';
 import type { Row } from '../table/cells';
 import type { TableSource } from '../table/read-table';
 import type { Table } from '../table/table';
@@ -135,6 +136,8 @@ export interface Task<Settings = unknown, State = unknown, M extends Model<Setti
   train(data: Data, settings: Settings, context: TrainingContext): Promise<Trained<State>>;
   /** What `learn` has added to a model's training set. */
   gathered(modelFolder: string): Data;
+  /** What a stored state must have before `load` may see it. */
+  stateShape: Pick<Shape<State>, 'flawIn'>;
   load(state: State, report: Report, engine: EngineSource): Promise<M>;
   openStation(settings: Settings, place: StationPlace): Station<M>;
   /** A slow command of this task's own. It runs apart from live answers. */

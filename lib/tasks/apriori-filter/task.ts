@@ -3,6 +3,7 @@ import { toRecord } from '../../table/record';
 import { ATTENTION, GO, REPORT, type Output, type Reason, type Task } from '../task';
 import { FilterModel, type FilteredTable } from './model';
 import { readFilterSettings, type FilterSettings } from './settings';
+import { stateShape } from './state-shape';
 import { trainFilter, type FilterState } from './train';
 
 /** One reason of each kind, with the number of rows that it applies to. */
@@ -32,6 +33,7 @@ export const aprioriFilter: Task<FilterSettings, FilterState, FilterModel> = {
   readSettings: readFilterSettings,
   train: trainFilter,
   gathered: gatheredRows,
+  stateShape,
   load: async (state, report) => new FilterModel(state, report),
 
   openStation: (settings, { modelFolder }) => ({

@@ -3,6 +3,7 @@ import type { Task } from '../task';
 import { CompensationModel } from './model';
 import { readCompensateSettings, type CompensateSettings } from './settings';
 import type { CompensateState } from './state';
+import { stateShape } from './state-shape';
 import { CompensateStation } from './station';
 import { trainCompensation } from './train';
 
@@ -10,6 +11,7 @@ export const compensate: Task<CompensateSettings, CompensateState, CompensationM
   readSettings: readCompensateSettings,
   train: trainCompensation,
   gathered: gatheredRows,
+  stateShape,
   load: (state, report, engine) => CompensationModel.load(state, report, engine),
   openStation: (settings, place) => new CompensateStation(settings, place),
   replacementWaits: ({ takeOver }) => !takeOver,

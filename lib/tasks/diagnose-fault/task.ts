@@ -4,6 +4,7 @@ import { guessColumns } from './columns';
 import { DiagnosisModel } from './model';
 import { readDiagnoseSettings, type DiagnoseSettings } from './settings';
 import type { DiagnoseState } from './state';
+import { stateShape } from './state-shape';
 import { DiagnosisStation } from './station';
 import { trainDiagnosis } from './train';
 
@@ -11,6 +12,7 @@ export const diagnoseFault: Task<DiagnoseSettings, DiagnoseState, DiagnosisModel
   readSettings: readDiagnoseSettings,
   train: trainDiagnosis,
   gathered: gatheredRows,
+  stateShape,
   load: (state, report, engine) => DiagnosisModel.load(state, report, engine),
   guessColumns,
   openStation: (settings, place) => new DiagnosisStation(settings, place),

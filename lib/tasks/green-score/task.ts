@@ -5,12 +5,14 @@ import type { Task } from '../task';
 import type { GreenState } from './grader';
 import { GreenModel } from './model';
 import { readGreenSettings, type GreenSettings } from './settings';
+import { stateShape } from './state-shape';
 import { trainGreen } from './train';
 
 export const greenScore: Task<GreenSettings, GreenState, GreenModel> = {
   readSettings: readGreenSettings,
   train: trainGreen,
   gathered: gatheredRows,
+  stateShape,
   load: async (state, report) => new GreenModel(state, report),
 
   openStation: (settings, { modelFolder }) => ({

@@ -9,7 +9,7 @@ export interface Area {
   bottom: number;
 }
 
-const BACKBONE_SCALINGS = ['signed', 'imagenet', 'unit', 'bytes', 'caffe'] as const;
+export const BACKBONE_SCALINGS = ['signed', 'imagenet', 'unit', 'bytes', 'caffe'] as const;
 
 export interface InspectSettings extends Pick<CommonSettings, 'method' | 'seed'> {
   /** The classes that pass. Empty means `good`, if there is such a class. */

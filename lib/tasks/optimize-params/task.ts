@@ -3,6 +3,7 @@ import type { Task } from '../task';
 import { OptimizeModel } from './model';
 import { readOptimizeSettings, type OptimizeSettings } from './settings';
 import type { OptimizeState } from './state';
+import { stateShape } from './state-shape';
 import { OptimizeStation } from './station';
 import { trainOptimizer } from './train';
 
@@ -10,6 +11,7 @@ export const optimizeParams: Task<OptimizeSettings, OptimizeState, OptimizeModel
   readSettings: readOptimizeSettings,
   train: trainOptimizer,
   gathered: gatheredRows,
+  stateShape,
   load: async (state) => new OptimizeModel(state),
   openStation: (settings, { modelFolder }) => new OptimizeStation(settings, modelFolder),
 };
