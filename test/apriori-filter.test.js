@@ -128,6 +128,14 @@ describe('apriori-filter', () => {
     assert.match(rest.details.reasons[0].message, /Lower minSupport, or set bins/);
   });
 
+  it('stops at its cap on wide rows, says what to change, and goes on working', async () => {
+    const { node } = await deploy({ node: { type: 'apriori-filter', items: 'items', minCount: 1 } });
+    const train = (width) =>
+      node({ command: 'train', payload: Array(10).fill(Array.from({ length: width }, (_, i) => `item ${i}`)) });
+    await assert.rejects(train(60), { code: 'too-large', message: /cap of \d+ itemsets.*minSupport/, sent: [] });
+    assert.equal((await train(3)).payload.active, true);
+  });
+
   it('refuses a condition that it cannot read', async () => {
     for (const pass of ['score', 'score >= high', 'process.exit()', '1 < score < 5']) {
       await assert.rejects(TrainedModel.train('apriori-filter', parts(1), { pass }), {

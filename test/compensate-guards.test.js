@@ -2,6 +2,7 @@ const assert = require('node:assert/strict');
 const { readdirSync, readFileSync, statSync } = require('node:fs');
 const { dirname, join } = require('node:path');
 const fc = require('fast-check');
+const { decodeModel, encodeModel } = require('../dist/lib/store/model-file');
 const { assertClose, reasonCodes } = require('./support/assertions');
 const { linearRows, noiseRows } = require('./support/data');
 const { TestMachine, trainedBytes } = require('./support/machine');
@@ -291,12 +292,13 @@ describe('compensate: guards', () => {
   it('lets no sequence of messages put an offset beyond its limits or its step on output 1', async () => {
     const size = fc.oneof(fc.double({ min: -30, max: 70, noNaN: true }), fc.constantFrom(NaN, 1e300, -1e9));
     const message = fc.record({
-      command: fc.constantFrom('predict', 'predict', 'predict', 'confirm', 'approve', 'restart', 'activate'),
+      command: fc.constantFrom('predict', 'predict', 'predict', 'confirm', 'approve', 'restart', 'activate', 'retrain'),
       size,
       reset: fc.boolean(),
     });
     const limits = { min: -5, max: 30, maxStep: 4, approvalLimit: 12 };
-    let sent = 0;
+    let [sent, trainedAt] = [0, Date.now()];
+    const retrained = (model) => encodeModel({ ...decodeModel(model), trainedAt: new Date(++trainedAt).toISOString() });
     const check = async (readBack, messages) => {
       await start({ ...limits, readBack, takeOver: true });
       await machine.import(steeper);
@@ -304,7 +306,9 @@ describe('compensate: guards', () => {
       let [base, waiting] = [0, undefined];
       for (const { command, size, reset } of [{ command: 'confirm', size: 0 }, ...messages]) {
         if (command === 'restart') machine = await machine.restart();
-        if (command === 'restart') continue;
+        // A new version takes over in mid-run, and may ask for ten times as much.
+        if (command === 'retrain') assert.ok((await machine.import(retrained(size > 60 ? steeper : bytes))).active);
+        if (command === 'restart' || command === 'retrain') continue;
         const payloads = {
           predict: { ...asking(size), max: 999, maxStep: 999 },
           confirm: { size },

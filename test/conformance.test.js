@@ -1,7 +1,9 @@
 // The contract that every learning node keeps. A new task adds one entry to CASES.
 const assert = require('node:assert/strict');
+const { fork } = require('node:child_process');
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
+const writeWorkbook = require('write-excel-file/node');
 const { toCsv } = require('../demo/lathe');
 const { TrainedModel } = require('../dist/lib');
 const { TASK_NAMES } = require('../dist/lib/tasks/registry');
@@ -35,6 +37,62 @@ async function pictureCase() {
     sameRows: [{ payload: Date.now(), filename: asFolder(rows) }],
     otherRows: await shafts({ good: 20 }, { width: 96, seed: 2 }),
     record: rows[0].picture,
+  };
+}
+
+const shouted = (name) => ` ${name.toUpperCase()}  `;
+
+/** The same table as a plant would export it, as CSV and as a workbook. */
+async function messyTwins(rows) {
+  const names = Object.keys(rows[0]);
+  const units = names.map((name) => ({ temp: '°C', load: 'kW', size: 'µm' })[name] ?? null);
+  const data = [['Lathe 4, week 12'], [], names.map(shouted), units, ...rows.map(Object.values)];
+  const text = data.map((cells) =>
+    cells.map((cell) => (typeof cell === 'number' ? String(cell).replace('.', ',') : cell)).join(';'),
+  );
+  return [Buffer.from(`\uFEFF${text.join('\r\n')}\r\n`), await writeWorkbook(data).toBuffer()];
+}
+
+const mapFields = (record, change) => Object.fromEntries(Object.entries(record).map(change));
+
+/** Harmless names that sort, and are spelled, much like the two which every object inherits. */
+const STAND_INS = { __proto_x: '__proto__', constructos: 'constructor' };
+
+const withInheritedNames = (value) =>
+  JSON.parse(JSON.stringify(value).replace(/__proto_x|constructos/g, (name) => STAND_INS[name]));
+
+/** A table case in which the stand-ins name two columns, two categories, two classes and two operations. */
+function withStandIns(config, rows, record) {
+  const [first, second] = Object.keys(STAND_INS);
+  const [input, other] = config.inputs;
+  const names = { [config.targets?.[0] ?? other]: first, [input]: second };
+  const rename = (name) => names[name] ?? name;
+  const words = { hot: first, ok: second, Cool: first, Saw: second };
+  // A planner reads the letters of a category, so no stand-in would give it the same figures.
+  const materials = config.type === 'plan-process' ? Object.values(STAND_INS) : [first, second];
+  const renamed = (row, i) => ({
+    ...mapFields(row, ([name, value]) => [rename(name), value.replace?.(/\w+/, (word) => words[word]) ?? value]),
+    material: materials[i % 2],
+  });
+  const category = config.type === 'green-score' ? [] : ['material'];
+  return {
+    config: {
+      ...config,
+      inputs: [...config.inputs.map(rename), ...category],
+      targets: config.targets?.map(rename),
+      healthy: [second],
+    },
+    rows: rows.map(renamed),
+    record: renamed(record, 0),
+  };
+}
+
+async function picturesWithStandIns(config) {
+  const labels = { good: 'constructos', rust: '__proto_x' };
+  const pictures = await shafts({ good: 20, rust: 4 }, { width: 96 });
+  return {
+    config: { ...config, size: 64, passClasses: [labels.good] },
+    rows: pictures.map(({ picture, label }) => ({ picture, label: labels[label] })),
   };
 }
 
@@ -90,6 +148,33 @@ const CASES = {
 
 it('every task has a conformance case', () => assert.deepEqual(Object.keys(CASES), TASK_NAMES));
 
+it('every node trains and answers where the native engine does not load, and says which engine it uses', async () => {
+  const withNetwork = {
+    compensate: { method: 'paper', epochs: 1 },
+    'diagnose-fault': { method: 'paper' },
+    'inspect-image': { size: 64 },
+    'plan-process': { epochs: 1 },
+  };
+  const nodes = [];
+  for (const [type, { config, data }] of Object.entries(CASES)) {
+    const { rows, record } = await data();
+    nodes.push({ config: { type, ...config, ...withNetwork[type] }, rows: rows.slice(0, 30), record });
+  }
+  const child = fork(require.resolve('./support/train-and-ask'), {
+    env: { ...process.env, NODE_OPTIONS: `--require ${JSON.stringify(require.resolve('./support/no-native-engine'))}` },
+    execArgv: [],
+    serialization: 'advanced',
+  });
+  child.send(nodes);
+  const results = await new Promise((resolve, reject) =>
+    child.once('message', resolve).once('exit', (code) => reject(new Error(`It exited with ${code}`))),
+  );
+  for (const type of TASK_NAMES) {
+    const engine = ['apriori-filter', 'green-score', 'optimize-params'].includes(type) ? 'none' : 'onnxruntime-web';
+    assert.deepEqual([type, results[type]], [type, { trainedOn: engine, answersOn: engine, version: 1 }]);
+  }
+});
+
 for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }] of Object.entries(CASES)) {
   describe(`conformance of ${type}`, () => {
     let flow, report, expected, rows, sameRows, otherRows, record;
@@ -104,6 +189,7 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
         'untrained',
         'twin',
         'gaps',
+        'spelling',
         'importer',
         'learner',
         'versioned',
@@ -189,6 +275,44 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
         assert.deepEqual(await ask(flow.trained), expected);
       });
 
+      it('learns and scores the same from a messy export and a workbook as from the clean table', async () => {
+        const figures = async (node, payload) => ({
+          ...(await node({ command: 'evaluate', payload })).payload,
+          model: 0,
+          version: 0,
+        });
+        const clean = await figures(flow.trained, rows);
+        for (const payload of await messyTwins(rows)) {
+          assert.deepEqual((await train(flow.twin, { payload })).rows, report.rows);
+          assert.deepEqual(await ask(flow.twin), expected);
+          assert.deepEqual(await figures(flow.twin, payload), clean);
+        }
+      });
+
+      it('answers a record alike however it is spelled, and takes no gap for 0', async () => {
+        const answerTo = async (payload) => {
+          const answer = await flow.spelling({ command: 'predict', payload, reset: true });
+          return [answerOf(answer), reasonCodes(answer)];
+        };
+        await flow.spelling({ command: 'import', payload: (await flow.trained({ command: 'export' })).payload });
+        const usual = await answerTo(record);
+        for (const payload of [
+          mapFields(record, ([name, value]) => [shouted(name), value]),
+          mapFields(record, ([name, value]) => [name, ` ${value.toFixed(2)} `]),
+          mapFields(record, ([name, value]) => [name, Uint16Array.of(value)]),
+          mapFields(record, ([name, value]) => [name, Float32Array.of(value)]),
+          { operator: 'Ann', ...record, quality: { good: true }, trace: [1, 2] },
+        ]) {
+          assert.deepEqual(await answerTo(payload), usual);
+        }
+        const withInput = (value) => answerTo({ ...record, [input]: value });
+        const [zero, one] = [await withInput(0), await withInput(1)];
+        assert.deepEqual([await withInput(false), await withInput(true), await withInput('TRUE')], [zero, one, one]);
+        const gap = await withInput(null);
+        assert.notDeepEqual(gap, zero);
+        for (const value of ['', ' ', Float32Array.of(NaN)]) assert.deepEqual(await withInput(value), gap);
+      });
+
       it('trains through gaps, and holds a record with one', async () => {
         const gappy = rows.map((row, i) => (i % 20 ? row : { ...row, [input]: [null, '', NaN][i % 3] }));
         assert.equal((await train(flow.gaps, { payload: gappy })).learnable, true);
@@ -268,6 +392,39 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
         { folder: flow.folder },
       );
       assert.deepEqual([await ask(trained), await ask(other)], [expected, expected]);
+    });
+
+    it('takes __proto__ and constructor for names like any other', async () => {
+      const plain = input
+        ? withStandIns({ type, ...config }, rows.slice(0, 40), record)
+        : await picturesWithStandIns({ type, ...config });
+      const odd = input
+        ? withInheritedNames(plain)
+        : {
+            config: withInheritedNames(plain.config),
+            rows: plain.rows.map((row) => ({ ...row, label: STAND_INS[row.label] })),
+          };
+      // Off a tab, Node-RED would take them for config nodes, and 'constructor' for the id of another.
+      const onTab = { z: 'tab', x: 0, y: 0 };
+      const nodes = await deploy({
+        tab: { type: 'tab' },
+        plain: { ...plain.config, ...onTab },
+        odd: { ...odd.config, ...onTab },
+      });
+      async function life(node, given) {
+        const { learnable, rows: counts } = await train(node, { payload: given.rows });
+        const { port, payload, details } = await node({
+          command: 'predict',
+          payload: given.record ?? given.rows.at(-1).picture,
+        });
+        const { payload: figures } = await node({ command: 'evaluate', payload: given.rows });
+        const learned = await node({ command: 'learn', payload: given.rows.at(-1) });
+        return { learned: learned.port, learnable, counts, port, payload, details, figures: { ...figures, model: 0 } };
+      }
+      const [usual, actual] = await Promise.all([life(nodes.plain, plain), life(nodes.odd, odd)]);
+      assert.doesNotMatch(JSON.stringify(actual.details.reasons), /never saw|no past part has/);
+      assert.match(JSON.stringify(usual), /__proto_x/);
+      assert.deepEqual(JSON.parse(JSON.stringify(actual)), withInheritedNames(usual));
     });
   });
 }

@@ -53,6 +53,18 @@ describe('plc-registers', () => {
     fc.assert(fc.property(register, counts, check), { seed: 1, numRuns: 1000 });
   });
 
+  it('gives back any float32 in every word order, and refuses one that would become infinite', () => {
+    const check = (order, x) => {
+      const map = single({ type: 'float32', order });
+      if (!Number.isFinite(Math.fround(x))) return assert.throws(() => map.encode({ x }), { code: 'bad-value' });
+      const words = map.encode({ x });
+      assert.deepEqual([...Uint16Array.from(words)], words);
+      assert.equal(map.decode(words).x + 0, Math.fround(x) + 0);
+    };
+    const order = fc.constantFrom('ABCD', 'CDAB', 'BADC', 'DCBA');
+    fc.assert(fc.property(order, fc.oneof(fc.float(), fc.double()), check), { seed: 2, numRuns: 1000 });
+  });
+
   it('refuses what is no finite number', () => {
     for (const type of ['int16', 'float32', 'bool']) {
       for (const x of [NaN, Infinity, null, undefined, '', 'high', [1], 1e39]) {

@@ -69,6 +69,8 @@ export function toCell(value: unknown, gaps: Gaps): Cell | undefined {
   if (typeof value === 'bigint') return toCell(String(value), gaps);
   // Field nodes give one register as a list of one.
   if (types.isTypedArray(value) && value.length === 1) return toCell(value[0], gaps);
+  // JSON, in which records reach the workers, turns such a list into {0: value}.
+  if (isRecord(value) && Object.keys(value).join() === '0') return toCell(value[0], gaps);
   return types.isDate(value) && !Number.isNaN(value.getTime()) ? value.toISOString() : undefined;
 }
 

@@ -2,7 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { MachiningError, mustBe } from '../../errors';
 import { isRecord, type Row } from '../../table/cells';
+import { isCategory } from './channels';
 import type { Request } from '../task';
+import type { Input } from './channels';
 import { findRoles, LABEL_FIELD, RUN_FIELD, TAKE_FIELD } from './columns';
 import { Pace } from './pace';
 import { readSamples, type Field } from './samples';
@@ -17,17 +19,18 @@ export class Gatherer {
   constructor(private readonly settings: DiagnoseSettings) {}
 
   /** `channels` are the active model's, if there is one. */
-  rowsOf(request: Request, channels: string[] | undefined): Row[] {
+  rowsOf(request: Request, channels: Input[] | undefined): Row[] {
     const { settings } = this;
     const { payload } = request;
     const first: unknown = Array.isArray(payload) ? payload[0] : payload;
     const names = isRecord(first) ? Object.keys(first) : [];
     const { label = LABEL_FIELD, group = RUN_FIELD, time } = findRoles(names, settings);
     const free = names.filter((name) => ![label, group, time].includes(name));
-    const inputs = settings.inputs.length > 0 ? settings.inputs : (channels ?? free);
+    const inputs = settings.inputs.length > 0 ? settings.inputs : (channels?.map(({ name }) => name) ?? free);
     if (inputs.length === 0)
       throw mustBe('bad-record', 'The payload', 'an object with values for each channel', payload);
-    const isNumber = (name: string) => !settings.categories.includes(name) && settings.window !== 1 && free !== inputs;
+    const categories = [...settings.categories, ...(channels ?? []).filter(isCategory).map(({ name }) => name)];
+    const isNumber = (name: string) => !categories.includes(name) && settings.window !== 1 && free !== inputs;
     const fields = [
       ...[label, group].map((name): Field => ({ name, kind: 'category', optional: true })),
       ...inputs.map((name): Field => ({ name, kind: isNumber(name) ? 'number' : 'any' })),

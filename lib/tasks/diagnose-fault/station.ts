@@ -2,6 +2,7 @@ import { TrainingSet } from '../../store/training-set';
 import { isAbsent } from '../../table/cells';
 import { answerOf } from '../reports';
 import type { ActiveModel, Output, Request, Station, StationPlace } from '../task';
+import type { Input } from './channels';
 import { LABEL_FIELD } from './columns';
 import { Gatherer } from './gatherer';
 import type { DiagnosisModel } from './model';
@@ -24,7 +25,7 @@ export class DiagnosisStation implements Station<DiagnosisModel> {
   collecting: string | undefined;
   private readonly watches = new Map<string, Watch>();
   private readonly gatherers = new Map<string, Gatherer>();
-  private channels: string[] | undefined;
+  private channels: Input[] | undefined;
 
   constructor(
     private readonly settings: DiagnoseSettings,
@@ -33,7 +34,7 @@ export class DiagnosisStation implements Station<DiagnosisModel> {
 
   async adopt({ model }: ActiveModel<DiagnosisModel>): Promise<void> {
     this.watches.clear();
-    this.channels = model.state.inputs.map(({ name }) => name);
+    this.channels = model.state.inputs;
   }
 
   async predict(request: Request, { model, version }: ActiveModel<DiagnosisModel>): Promise<Output[]> {
