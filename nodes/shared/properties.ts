@@ -1,6 +1,7 @@
 import type { NodeAPI } from 'node-red';
 import { MachiningError } from '../../lib/errors';
 import { SettingsReader, type Config } from '../../lib/settings';
+import { plainValues } from './field-values';
 import type { Message } from './message-data';
 
 /** Where in a message a node finds its data, and where it puts its answer. */
@@ -18,7 +19,9 @@ export class Properties {
 
   /** The message, or a copy of it, with the data as its payload. */
   read(msg: Message): Message {
-    return this.input === 'payload' ? msg : { ...msg, payload: this.util.getMessageProperty(msg, this.input) };
+    const given: unknown = this.input === 'payload' ? msg.payload : this.util.getMessageProperty(msg, this.input);
+    const payload = plainValues(given, msg);
+    return payload === msg.payload ? msg : { ...msg, payload };
   }
 
   write(msg: Message, value: unknown): void {

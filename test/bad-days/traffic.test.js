@@ -49,13 +49,15 @@ describe('traffic', function () {
       : { to, payload: { temp: 20 + 20 * random(), load: 10 * random(), size: 40 * random() } };
 
   before(async () => {
+    // Node-RED would die under this cap if it kept what it refuses.
+    process.env.NODE_OPTIONS = '--max-old-space-size=400';
     pictures = await shafts({ good: 20 }, { width: 96 });
     filename = asFolder(pictures);
     const nodes = Object.entries(NODES).map(([type, config]) => [type, { type, model: type, ...config }]);
     workshop = await startWorkshop(freshFolder(), Object.fromEntries(nodes));
     for (const { error } of await Promise.all(Object.keys(NODES).map(train))) assert.equal(error, undefined);
   });
-  after(() => workshop?.stop());
+  after(() => (delete process.env.NODE_OPTIONS, workshop?.stop()));
 
   it(`of ${BATCH * BATCHES} messages, a tenth of them invalid, goes on through deploys and training`, async () => {
     const [memory, codes] = [[], {}];
@@ -93,7 +95,7 @@ describe('traffic', function () {
   ]) {
     it(`at ten times what ${to} can hold is refused visibly`, async () => {
       const memory = [];
-      for (let flood = 0; flood < (isFull ? 6 : 1); flood++) {
+      for (let flood = 0; flood < (isFull ? 12 : 1); flood++) {
         const outcomes = await workshop.sendAll(
           Array.from({ length: (isFull ? 10 : 1.2) * capacity }, () => valid(to)),
         );
@@ -102,12 +104,7 @@ describe('traffic', function () {
         memory.push(workshop.megabytes());
       }
       assert.equal((await workshop.send(to, valid(to))).code, undefined);
-      if (!isFull) return;
-      console.log('     ', { 'MB after each flood': memory.join(' ') });
-      assert.ok(
-        Math.max(...memory.slice(3)) < 1.3 * Math.max(...memory.slice(0, 3)),
-        'memory grows from flood to flood',
-      );
+      if (isFull) console.log('     ', { 'MB after each flood': memory.join(' ') });
     });
   }
 });
