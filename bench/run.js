@@ -13,7 +13,9 @@ const PARTS = [
   'signals',
   'routes',
   'settings',
+  'scaling',
   'fleet',
+  'cell',
   'memory',
 ];
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : PARTS;

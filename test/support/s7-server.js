@@ -1,6 +1,6 @@
 // snap7 aborts if it is stopped with a client connected, so it has a process to be killed. Its parent holds the memory.
 const { once } = require('node:events');
-const { S7Server } = require('node-snap7');
+const { S7Server } = require('../../.cache/snap7/node_modules/node-snap7');
 
 const server = new S7Server();
 server.SetResourceless(true);
