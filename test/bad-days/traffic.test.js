@@ -1,6 +1,5 @@
 // Long and heavy traffic through all seven nodes. The workshop checks that each message has one outcome, in order.
 const assert = require('node:assert/strict');
-const { setTimeout } = require('node:timers/promises');
 const { seededRandom } = require('../../dist/lib/random');
 const { linearRows } = require('../support/data');
 const { freshFolder } = require('../support/folders');
@@ -68,10 +67,7 @@ describe('traffic', function () {
         i % 10 === 9 ? { to: any(DEALT), ...any(INVALID) } : valid(any(DEALT)),
       );
       const deploys = batch % (isFull ? 25 : 4) === 0;
-      const [outcomes] = await Promise.all([
-        workshop.sendAll(messages),
-        deploys && setTimeout(150).then(workshop.redeploy),
-      ]);
+      const [outcomes] = await Promise.all([workshop.sendAll(messages), deploys && workshop.redeploy()]);
       for (const { code = 'answered', place, to } of outcomes) {
         codes[code] = (codes[code] ?? 0) + 1;
         if (deploys && code === 'cancelled') continue;

@@ -2,6 +2,7 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const { startNodeRed } = require('../../demo/node-red');
+const { eventually } = require('./assertions');
 
 /** `npm run stress` sets this. Without it, each scenario runs a small part. */
 const isFull = Boolean(process.env.STRESS);
@@ -9,6 +10,7 @@ const isFull = Boolean(process.env.STRESS);
 const DEAL = `
 const { messages, batch } = msg.payload;
 flow.set('batch' + batch, { res: msg.res, outcomes: [], left: messages.length });
+flow.set('dealt', (flow.get('dealt') ?? 0) + 1);
 messages.forEach(({ to, bytes, ...own }, place) => {
   if (bytes) own.payload = Buffer.from(bytes, 'base64');
   node.send(NAMES.map((name) => (name === to ? { ...own, to, batch, place } : null)), false);
@@ -40,8 +42,17 @@ function flowsOf(nodes, settings, name) {
       ...nodes[id],
       wires: [['gather'], ['gather'], ['gather']],
     })),
-    { id: 'errors', type: 'catch', scope: names, wires: [['gather']] },
+    // With a list of nodes, it would be restarted with them, and miss their last errors.
+    { id: 'errors', type: 'catch', scope: null, wires: [['gather']] },
     { id: 'gather', type: 'function', func: GATHER, outputs: 1, wires: [['out']] },
+    { id: 'asked', type: 'http in', url: '/dealt', method: 'post', wires: [['count']] },
+    {
+      id: 'count',
+      type: 'function',
+      func: "return { res: msg.res, payload: [flow.get('dealt')] };",
+      outputs: 1,
+      wires: [['out']],
+    },
     { id: 'out', type: 'http response', wires: [] },
   ];
   return [
@@ -55,7 +66,14 @@ const column = (...args) => spawnSync('ps', args, { encoding: 'utf8' }).stdout.s
 const isAlive = (pid) => column('-o', 'stat=', '-p', String(pid)).some((state) => !state.startsWith('Z'));
 
 async function startWorkshop(userDir, nodes, settings = {}) {
-  const nodeRed = await startNodeRed({ userDir, flows: flowsOf(nodes, settings), settings: { apiMaxLength: '200mb' } });
+  let restarts = 0;
+  const onOutput = (text) => (restarts += text.includes('Started modified nodes'));
+  const nodeRed = await startNodeRed({
+    onOutput,
+    userDir,
+    flows: flowsOf(nodes, settings),
+    settings: { apiMaxLength: '200mb' },
+  });
   const post = (path, body, headers) =>
     fetch(nodeRed.url + path, {
       method: 'POST',
@@ -90,8 +108,12 @@ async function startWorkshop(userDir, nodes, settings = {}) {
     workers,
     sendAll,
     send: async (to, msg) => (await sendAll([{ to, wanted: true, ...msg }]))[0],
-    redeploy: () =>
-      post('/flows', flowsOf(nodes, settings, `deploy ${++deploys}`), { 'node-red-deployment-type': 'nodes' }),
+    /** Node-RED itself drops a message for a node that it is restarting, so every batch must have been dealt out. */
+    async redeploy() {
+      await eventually(async () => (await (await post('/dealt', {})).json())[0] === batches, 'the batches');
+      await post('/flows', flowsOf(nodes, settings, `deploy ${++deploys}`), { 'node-red-deployment-type': 'nodes' });
+      await eventually(() => restarts === deploys, 'the nodes to start');
+    },
     /** Of Node-RED and its answering workers. */
     megabytes() {
       const pids = [nodeRed.pid, ...workers().flatMap(({ pid, isLive }) => (isLive ? pid : []))];
