@@ -100,6 +100,12 @@ describe('table reader', () => {
     assert.deepEqual(table.column('basket').asCategories(), ['saw,mill', 'saw,turn']);
   });
 
+  it('takes no first basket or route for a row of units', async () => {
+    const long = Array.from({ length: 30 }, (_, i) => 10 * i).join(' ');
+    assert.equal((await read(`type,route\nshaft,${long}\npin,10 20\ncap,10 30\nnut,20\n`)).rowCount, 4);
+    assert.equal((await readTable('basket\nsaw\n1 2\n3\n4\n', { ...optionsOf(), verbatim: ['basket'] })).rowCount, 4);
+  });
+
   it('never takes a feed fz for a force Fz', async () => {
     assert.deepEqual((await read('fz,SPEED\n1,2\n', { inputs: ['Fz', 'fz', 'speed'] })).names, ['fz', 'speed']);
     assert.deepEqual(toRecord({ fz: 1, ' Speed': 2 }, ['Fz', 'fz', 'speed']), { fz: 1, speed: 2 });

@@ -27,7 +27,7 @@ export const isBlank = (cell: Written): boolean => typeof cell === 'string' && /
 function kindOf(cell: Written): Kind {
   const text = String(cell).trim();
   if (isBlank(cell) || NO_GAPS.hasText(text)) return 'blank';
-  return (text.length < 40 && VALUE.test(text)) || isDate(text) || isClock(text) ? 'value' : 'word';
+  return VALUE.test(text) || isDate(text) || isClock(text) ? 'value' : 'word';
 }
 
 const count = (kinds: Kind[], wanted: Kind) => kinds.filter((kind) => kind === wanted).length;

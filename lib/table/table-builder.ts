@@ -54,8 +54,10 @@ export class TableBuilder {
     this.columns = this.header.names.map((name) => new Column(name, this.nameRow));
     this.verbatim = this.header.names.map((name) => verbatim.includes(nameKey(name)));
     this.sample = undefined;
-    this.line += this.header.dataAt;
-    for (const cells of sample.slice(this.header.dataAt)) this.addBelowHeader(cells);
+    // Among baskets of numbers, one of words would look like a row of units.
+    const dataAt = this.verbatim.includes(true) ? this.header.at + 1 : this.header.dataAt;
+    this.line += dataAt;
+    for (const cells of sample.slice(dataAt)) this.addBelowHeader(cells);
   }
 
   private addBelowHeader(cells: Written[]): void {
