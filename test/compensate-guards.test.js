@@ -234,6 +234,16 @@ describe('compensate: guards', () => {
       await assertSends(asking(30), 22);
     });
 
+    it('does not step from an old reading once the read-back has no value', async () => {
+      await start({ ...LOOSE, maxStep: 5, readBack: true });
+      await confirm(20);
+      await assertSends(asking(30), 25);
+      await assert.rejects(confirm(null), { code: 'bad-record' });
+      await assertHolds(asking(30), 'no-read-back');
+      await confirm(0);
+      await assertSends(asking(30), 5);
+    });
+
     it('flags a lost write, and does not apply it twice when resending', async () => {
       await start({ ...LOOSE, maxStep: 5, readBack: true });
       await confirm(0);

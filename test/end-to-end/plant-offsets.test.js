@@ -12,15 +12,20 @@ const WARM = { spindle: 31, bed: 24, room: 21 };
 /** By the simulated lathe's own formula. */
 const NEEDED = -(3.1 * (WARM.spindle - WARM.room) - 1.4 * (WARM.bed - WARM.room));
 const STEP = 5;
+const LOG = simulatedLog({ shifts: 4, seed: 1, everyMinutes: 8, spoiled: 0 }).map(({ minute, ...row }) => ({
+  time: new Date(Date.UTC(2026, 0, 5, 6, minute)).toISOString(),
+  ...row,
+}));
 
 for (const [protocol, serve] of Object.entries(PLCS)) {
   describe(`offsets over ${protocol}`, function () {
     this.timeout(180_000);
     const path = `plant/offsets-${protocol}.json`;
     const userDir = freshFolder();
-    const tags = { ...WARM, idle: true, ping: 1, size: 0, stamp: 0, echo: 0 };
+    const tags = { ...WARM, idle: true, ping: 1, size: 0, stamp: 0, echo: 0, reads: 0 };
     const writes = [];
     let port, stopPlc, flow, clock;
+    let running = true;
 
     const startPlc = async () => (stopPlc = await serve(port, tags, () => writes.push({ ...tags })));
     const startFlow = async (compensate) => {
@@ -29,7 +34,7 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
       flow = await runExample(path, {
         env,
         userDir,
-        change: { ...quick, compensate: { maxStep: STEP, setpoints: Object.keys(WARM), ...compensate } },
+        change: { ...quick, compensate: { maxStep: STEP, ...compensate } },
       });
     };
     /** Waits until a reading made from now on has been through the flow, so many times. */
@@ -43,7 +48,7 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
 
     before(async () => {
       port = await freePort(0);
-      clock = setInterval(() => tags.ping++, 100);
+      clock = setInterval(() => running && tags.ping++, 100);
       await startFlow();
       await startPlc();
     });
@@ -59,7 +64,7 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
       const body = JSON.stringify({
         node: {
           ...node,
-          dataPath: asFile('log.csv', simulatedLog({ shifts: 4, seed: 1, everyMinutes: 8, spoiled: 0 })),
+          dataPath: asFile('log.csv', LOG),
         },
       });
       await fetch(`${flow.url}/machining/compensate/train`, {
@@ -82,10 +87,29 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
       assert.ok(writes.every(({ size }, i) => Math.abs(size - (writes[i - 1]?.size ?? 0)) <= STEP + 0.11));
     });
 
+    it('does not take temperatures that are steady for a few seconds for a frozen sensor', async () => {
+      writes.length = 0;
+      await eventually(() => writes.length > 30, 'more offsets than a frozen input is allowed');
+    });
+
+    it('writes nothing for readings that a stopped program or a cache repeats', async () => {
+      running = false;
+      writes.length = 0;
+      const { reads } = tags;
+      await eventually(() => tags.reads > reads + 8, 'readings');
+      const stamps = writes.map(({ stamp }) => stamp);
+      running = true;
+      assert.deepEqual(stamps, [...new Set(stamps)]);
+      await eventually(() => writes.length > stamps.length, 'offsets');
+    });
+
     const holds = {
       'during a cycle': { idle: false },
       'with a broken sensor': { spindle: 3276.7 },
-      ...(protocol === 'opcua' && { 'on a value of bad quality': { badQuality: 'bed' } }),
+      ...(protocol === 'opcua' && {
+        'on a value of bad quality': { badQuality: 'bed' },
+        'on a read-back of bad quality': { badQuality: 'size' },
+      }),
     };
     for (const [when, change] of Object.entries(holds)) {
       it(`writes no offset ${when}, and keeps its heartbeat`, async () => {

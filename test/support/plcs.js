@@ -1,4 +1,5 @@
 // One simulated PLC behind a real server of each protocol. `tags` is its memory, and `onWrite` hears of each offset.
+// `tags.reads` counts the polls.
 const assert = require('node:assert/strict');
 const { fork } = require('node:child_process');
 const { once } = require('node:events');
@@ -35,7 +36,7 @@ async function modbus(port, tags, onWrite) {
   const sockets = new Set();
   const listener = net.createServer((socket) => sockets.add(socket.on('error', () => {})));
   new (require('jsmodbus').server.TCP)(listener, { holding })
-    .on('preReadHoldingRegisters', show)
+    .on('preReadHoldingRegisters', () => (tags.reads++, show()))
     .on('preWriteMultipleRegisters', async ({ body }) => {
       // The event after a write comes twice, so this waits for the write instead.
       await Promise.resolve();
@@ -65,7 +66,8 @@ async function s7(port, tags, onWrite) {
   server.on('message', ({ start, bytes, isRead }) => {
     const end = start + bytes.length;
     show();
-    if (!isRead) {
+    if (isRead) tags.reads++;
+    else {
       block.set(bytes, start);
       const names = Object.keys(layout).filter((name) => layout[name][0] >= start && layout[name][0] < end);
       take(names);
@@ -103,8 +105,14 @@ async function opcua(port, tags, onWrite) {
   for (const [name, dataType] of Object.entries(types)) {
     const status = () => (tags.badQuality === name ? StatusCodes.UncertainLastUsableValue : StatusCodes.Good);
     const value = {
-      timestamped_get: () =>
-        new DataValue({ value: { dataType, value: tags[name] }, statusCode: status(), sourceTimestamp: new Date() }),
+      timestamped_get() {
+        if (name === 'ping') tags.reads++;
+        return new DataValue({
+          value: { dataType, value: tags[name] },
+          statusCode: status(),
+          sourceTimestamp: new Date(),
+        });
+      },
       async timestamped_set(written) {
         tags[name] = written.value.value;
         if (name === 'stamp') onWrite();

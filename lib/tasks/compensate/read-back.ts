@@ -27,6 +27,11 @@ export class ReadBack {
     for (const target of targets) this.unanswered.add(target);
   }
 
+  /** The PLC could not say what it holds, so the last value may be wrong, as after its restart. */
+  forget(target: string): void {
+    delete this.values[target];
+  }
+
   /** Takes the values read from the PLC, and gives the ways in which they differ from those sent. */
   receive(values: Offsets, sent: Offsets | undefined, toleranceOf: (target: string) => number): Reason[] {
     this.values = { ...this.values, ...values };

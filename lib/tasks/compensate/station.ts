@@ -147,9 +147,12 @@ export class CompensateStation implements Station<CompensationModel> {
     const now = this.place.now();
     if (command === 'approve') return [control.approve(payload, now)];
     const record = toRecord(payload, control.targetNames);
-    const values = control.targetNames
-      .map((name): [string, number] => [name, recordNumber(record, name, this.settings.table.gaps)])
-      .filter(([, value]) => !Number.isNaN(value));
+    const values: [string, number][] = [];
+    for (const name of control.targetNames.filter((target) => Object.hasOwn(record, target))) {
+      const value = recordNumber(record, name, this.settings.table.gaps);
+      if (Number.isNaN(value)) control.readBack.forget(name);
+      else values.push([name, value]);
+    }
     if (values.length === 0)
       throw new MachiningError(
         'bad-record',
