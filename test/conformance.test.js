@@ -196,7 +196,8 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
         'publisher',
         'subscriber',
       ];
-      flow = await deploy(Object.fromEntries(names.map((id) => [id, { type, ...config }])));
+      const elsewhere = { type, ...config, model: 'trained', property: 'data.part', outputProperty: 'result' };
+      flow = await deploy({ ...Object.fromEntries(names.map((id) => [id, { type, ...config }])), elsewhere });
       report = await train(flow.trained, { payload: rows });
       expected = await ask(flow.trained);
     });
@@ -348,6 +349,12 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
       );
       await refuses(flow.importer({ command: 'import', payload: Buffer.from('<html>') }), 'bad-model', /not a model/);
       assert.deepEqual(await ask(flow.importer), expected);
+    });
+
+    it('takes its data from one property, and puts its answer in another', async () => {
+      const answer = await flow.elsewhere({ command: 'predict', payload: 'kept', data: { part: record }, reset: true });
+      assert.equal(answer.payload, 'kept');
+      assert.deepEqual(answerOf({ ...answer, payload: answer.result }), expected);
     });
 
     it('lets no import undo a newer model or a rollback', async () => {
