@@ -54,7 +54,7 @@ describe('a fleet', function () {
 
   it('rejects every part until there is a model', async () => {
     await eventually(async () => (await send(good[0].picture)).reasons[0] === 'no-model', 'the inspector');
-    assert.deepEqual(new Set(first.shown.judged), new Set([false]));
+    assert.equal(await first.next('judged'), false);
   });
 
   it('hands the model to each inspector, a late one too, and shares the pictures', async () => {
