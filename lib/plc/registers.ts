@@ -1,6 +1,6 @@
 import { listNames, MachiningError, mustBe } from '../errors';
 import { SettingsReader, type Config } from '../settings';
-import { cellNumber, field, Gaps, isRecord, toCell } from '../table/cells';
+import { cellNumber, field, isRecord, toCell, USUAL_GAPS } from '../table/cells';
 import type { PlacedRegister } from '../workbench/answers';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
@@ -30,8 +30,6 @@ interface Register {
   bit: number | undefined;
 }
 
-const NO_GAPS = new Gaps([]);
-
 /** Turns big-endian bytes into a device's order in place, and back again. */
 function reorder(bytes: Buffer, order: Order): Buffer {
   if (bytes.length === 4 && (order === 'CDAB' || order === 'DCBA')) bytes.swap32().swap16();
@@ -59,7 +57,7 @@ const rangeOf = (type: RegisterType, scale: number) =>
   [TYPES[type].min, TYPES[type].max].map((end) => Number((end * scale).toPrecision(12))).sort((a, b) => a - b);
 
 function toCounts({ name, type, scale }: Register, given: unknown): number {
-  const value = cellNumber(toCell(given, NO_GAPS) ?? null);
+  const value = cellNumber(toCell(given, USUAL_GAPS) ?? null);
   if (type === 'bool' ? value !== 0 && value !== 1 : Number.isNaN(value)) {
     throw mustBe('bad-value', `'${name}'`, type === 'bool' ? 'true or false' : 'a finite number', given);
   }

@@ -17,7 +17,7 @@ const GAP = /^(|n\.?a\.?|#?n\/a|#nv|nan|null|\\N|[-–—]+|\?|#(div\/0|value|nu
 const NO_NUMBER = /^(none|nil|missing|无)$/i;
 const WIDE_OR_TYPOGRAPHIC = /[−–＋－．０-９]/;
 
-const plainDigits = (text: string): string => text.normalize('NFKC').replace(/[−–]/g, '-');
+export const plainDigits = (text: string): string => text.normalize('NFKC').replace(/[−–]/g, '-');
 
 /** NaN unless the text is a plain, finite number. `Number` alone would take '' and '0x10'. */
 export function parseNumber(text: string): number {
@@ -50,6 +50,9 @@ export class Gaps {
     return GAP.test(text) || this.texts.has(text);
   }
 }
+
+/** Only the usual spellings. */
+export const USUAL_GAPS = new Gaps([]);
 
 /** A number, text, or null for a gap. */
 export type Cell = number | string | null;

@@ -1,5 +1,5 @@
 import { MachiningError } from '../errors';
-import { parseNumber } from './cells';
+import { parseNumber, plainDigits } from './cells';
 
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
@@ -36,10 +36,7 @@ export class DecimalMarks {
     if (this.pointIsSure ? PLAIN.test(cell) : WHOLE.test(cell)) return Number(cell);
     const text = cell.trim().replace(EXCEL_TEXT, '$1');
     if (!NUMBER_LIKE.test(text)) return text;
-    const signed = text
-      .normalize('NFKC')
-      .replace(/[−–]/, '-')
-      .replace(/^([^-+]+)-$/, '-$1');
+    const signed = plainDigits(text).replace(/^([^-+]+)-$/, '-$1');
     const plain = this.plain(SPACED.test(signed) ? signed.replace(/[\s'’]/g, '') : signed, place);
     return Number.isNaN(parseNumber(plain)) ? text : plain;
   }

@@ -1,6 +1,6 @@
 // Finds the names among a file's first rows, below any title and above any units.
 import { MachiningError } from '../errors';
-import { Gaps } from './cells';
+import { USUAL_GAPS } from './cells';
 import { isClock, isDate } from './dates';
 
 /** A cell as the file has it. Only a workbook has numbers. */
@@ -17,7 +17,6 @@ export interface Header {
 
 type Kind = 'blank' | 'value' | 'word';
 
-const NO_GAPS = new Gaps([]);
 const VALUE = /^[+−-]?[\d\s'’.,]*\d[.,]?(e[+-]?\d+)?-?$/i;
 const BODY_ROWS = 30;
 
@@ -26,7 +25,7 @@ export const isBlank = (cell: Written): boolean => typeof cell === 'string' && /
 
 function kindOf(cell: Written): Kind {
   const text = String(cell).trim();
-  if (isBlank(cell) || NO_GAPS.hasText(text)) return 'blank';
+  if (isBlank(cell) || USUAL_GAPS.hasText(text)) return 'blank';
   return VALUE.test(text) || isDate(text) || isClock(text) ? 'value' : 'word';
 }
 

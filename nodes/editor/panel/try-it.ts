@@ -11,7 +11,7 @@ function answerOf({ view }: Session, trial: Trial): Content {
   const { port, payload, details: { reasons = [], heatMap, ...details } = {} } = trial;
   const plain = () => (payload === undefined ? hint(say('try.unchanged')) : valuesTable(payload as object));
   return [
-    note(port === 1 ? 'good' : 'warning', el('b', 'port', say(`try.port${port}`))),
+    note(port === 1 ? 'good' : 'warning', el('b', '', say(`try.port${port}`))),
     reasons.map((reason) => explained(reason, 'warning')),
     view.answer?.(trial) ?? plain(),
     picture(heatMap as string | undefined, say('try.heatMap')),
