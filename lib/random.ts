@@ -20,3 +20,14 @@ export function shuffle(items: Int32Array, random: Random, count = items.length,
     items[j] = item;
   }
 }
+
+/** Gives the items one by one without end, in a new order each time round. */
+export function dealer(items: Int32Array, seed: number): () => number {
+  const random = seededRandom(seed);
+  const order = items.slice();
+  let taken = 0;
+  return () => {
+    if (taken % order.length === 0) shuffle(order, random);
+    return order[taken++ % order.length];
+  };
+}

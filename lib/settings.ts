@@ -1,5 +1,6 @@
-import { listNames, mustBe } from './errors';
-import { isRecord, parseNumber } from './table/cells';
+import { mustBe } from './errors';
+import { isRecord, parseNumber } from './values';
+import { listNames } from './words';
 
 /** Settings as a flow file or a program gives them. */
 export type Config = Readonly<Record<string, unknown>>;

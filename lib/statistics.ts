@@ -38,6 +38,20 @@ export const quantile = (values: ArrayLike<number>, share: number): number =>
 
 export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
 
+/** How often each value occurs, in order of first appearance. */
+export function countsOf<Value>(values: Iterable<Value>): Map<Value, number> {
+  const counts = new Map<Value, number>();
+  for (const value of values) addTo(counts, value, 1);
+  return counts;
+}
+
+export const addTo = <Key>(totals: Map<Key, number>, key: Key, amount: number): void =>
+  void totals.set(key, (totals.get(key) ?? 0) + amount);
+
+/** Among equally common values the largest, and 0 for none. */
+export const commonest = (values: Iterable<number>): number =>
+  [...countsOf(values)].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+
 export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
 
 export function pick(values: ArrayLike<number>, rows: ArrayLike<number>): Float64Array {
@@ -53,8 +67,21 @@ export function indexOfMost(values: ArrayLike<number>, first = 0, count = values
   return best;
 }
 
-export const evenlySpread = <Item>(items: Item[], most: number): Item[] =>
-  items.length <= most ? items : Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)]);
+export const evenlySpread = <Item>(items: ArrayLike<Item>, most: number): Item[] =>
+  items.length <= most
+    ? Array.from(items)
+    : Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)]);
+
+/** About `room` items in all. The commonest classes are thinned, so that the rare ones keep every item. */
+export function thinClasses<Item>(classes: Iterable<Item[]>, room: number, leastPerClass = 1): Item[] {
+  return [...classes]
+    .sort((a, b) => a.length - b.length)
+    .flatMap((own, i, { length }) => {
+      const kept = evenlySpread(own, Math.max(leastPerClass, Math.floor(room / (length - i))));
+      room -= kept.length;
+      return kept;
+    });
+}
 
 export function indexOfLeast(values: readonly number[]): number {
   return values.reduce((best, value, index) => (value < values[best] ? index : best), 0);

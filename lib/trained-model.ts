@@ -2,7 +2,7 @@ import type { EngineSource } from './engine/engine';
 import { engineSource, readEngineSettings } from './engine/select-engine';
 import { MachiningError } from './errors';
 import { SettingsReader, type Config } from './settings';
-import { decodeModel, encodeModel, type SavedModel } from './store/model-file';
+import { decodeModel, encodeModel, type SavedModel } from './models/model-file';
 import type { TableSource } from './table/read-table';
 import { findTask } from './tasks/registry';
 import type { Model, Prediction, Report } from './tasks/task';
@@ -22,11 +22,7 @@ export class TrainedModel {
   private static async open(saved: SavedModel, config: Config): Promise<TrainedModel> {
     const task = findTask(saved.task);
     const settings = task.readSettings(new SettingsReader(config));
-    return new TrainedModel(
-      saved,
-      await task.load(saved.state, saved.report, engineFor({ ...config, threads: 1 })),
-      settings,
-    );
+    return new TrainedModel(saved, await task.load(saved.state, saved.report, engineFor(config)), settings);
   }
 
   /** `config` takes the node's settings, and also `engine` and `threads`. */

@@ -3,7 +3,7 @@ const tf = require('@tensorflow/tfjs-core');
 const { layers, sequential } = require('@tensorflow/tfjs-layers');
 const { eagerEngine } = require('../dist/lib/engine/eager-engine');
 const { engineSource } = require('../dist/lib/engine/select-engine');
-const { Network } = require('../dist/lib/learners/network');
+const { compileEnsemble, randomWeights, trainLayers } = require('../dist/lib/learners/network');
 const { adam, nesterov } = require('../dist/lib/learners/optimisers');
 const { seededRandom } = require('../dist/lib/random');
 const { assertClose, needsTfjsNode } = require('./support/assertions');
@@ -95,40 +95,38 @@ const oracle = eagerEngine('cpu');
 function example({ input, stack }) {
   const random = seededRandom(7);
   const noise = (shape) => Float32Array.from({ length: tf.util.sizeFromShape(shape) }, () => random() - 0.5);
-  const network = new Network(() => {
-    const model = sequential({ layers: stack(input) });
-    tf.tidy(() => model.setWeights(model.getWeights().map(({ shape }) => tf.tensor(noise(shape), shape))));
-    return model;
-  });
+  const architecture = () => sequential({ layers: stack(input) });
+  const initialWeights = randomWeights(architecture, 1).map(({ shape }) => ({ shape, values: noise(shape) }));
   const batchShapes = [
     [BATCH, ...input],
     [BATCH, 3],
   ];
-  return { network, batchShapes, batch: batchShapes.map(noise) };
+  return { architecture, initialWeights, batchShapes, batch: batchShapes.map(noise) };
 }
 
-async function outputs(engine, architecture) {
-  const { network, batchShapes, batch } = example(architecture);
-  const program = await engine.compile({
-    inputs: [batchShapes[0]],
-    constants: network.initialWeights,
-    compute: ({ inputs, constants }) => ({ outputs: [network.forward(constants, inputs[0])] }),
+async function outputs(engine, network) {
+  const { architecture, initialWeights, batchShapes, batch } = example(network);
+  const program = await compileEnsemble(engine, {
+    architecture,
+    members: [initialWeights],
+    inputShape: batchShapes[0],
+    compute: (input, answer) => answer(input),
   });
   const [answer] = await program.run([batch[0]]);
   await program.dispose();
-  network.dispose();
   return answer;
 }
 
-async function weightsAfter(engine, architecture, optimiser, steps, stepsPerRun) {
-  const { network, batchShapes, batch } = example(architecture);
-  const loss = (forward, [input, truth]) => architecture.loss(forward(input), truth);
-  const fit = { initialWeights: network.initialWeights, nextBatch: () => batch };
-  const [first, weights] = await network.train(engine, { steps, stepsPerRun, optimiser, batchShapes, loss }, [
-    fit,
-    fit,
-  ]);
-  network.dispose();
+async function weightsAfter(engine, network, optimiser, steps, stepsPerRun) {
+  const { architecture, initialWeights, batchShapes, batch } = example(network);
+  const loss = (forward, [input, truth]) => network.loss(forward(input), truth);
+  const fit = { initialWeights, nextBatch: () => batch };
+  const [first, weights] = await trainLayers(
+    engine,
+    architecture,
+    { steps, stepsPerRun, optimiser, batchShapes, loss },
+    [fit, fit],
+  );
   assert.deepEqual(weights, first, 'a fit must not depend on the one before it');
   return weights.map(({ values }) => values);
 }
@@ -196,9 +194,9 @@ describe('optimisers', () => {
     const architecture = ARCHITECTURES['dense layers'];
     const ours = await weightsAfter(oracle, architecture, nesterov({ rate: 0.1, momentum: 0.9, clip: 9, decay: 0 }), 8);
 
-    const { network, batchShapes, batch } = example(architecture);
+    const { initialWeights, batchShapes, batch } = example(architecture);
     const model = sequential({ layers: architecture.stack(architecture.input) });
-    model.setWeights(network.initialWeights.map(({ values, shape }) => tf.tensor(values, shape)));
+    model.setWeights(initialWeights.map(({ values, shape }) => tf.tensor(values, shape)));
     model.compile({ optimizer: tf.train.momentum(0.1, 0.9, true), loss: 'meanSquaredError' });
     const [input, truth] = batch.map((values, i) => tf.tensor(values, batchShapes[i]));
     for (let step = 0; step < 8; step++) await model.trainOnBatch(input, truth);

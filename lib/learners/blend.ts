@@ -1,5 +1,5 @@
 import { indexOfLeast } from '../statistics';
-import { dot } from './features';
+import { dot } from '../vectors';
 
 const ROUNDS = 10;
 

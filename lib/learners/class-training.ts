@@ -1,8 +1,10 @@
 // What networks that name a class have in common.
 import * as tf from '@tensorflow/tfjs-core';
-import { seededRandom, shuffle } from '../random';
+import type { Engine, TensorData } from '../engine/engine';
+import { dealer } from '../random';
 import { range } from '../statistics';
-import type { Training } from './network';
+import { firstSeedOf, randomWeights, trainLayers, type Ensemble } from './network';
+import { adam } from './optimisers';
 
 export interface ClassExample {
   values: ArrayLike<number>;
@@ -13,26 +15,69 @@ export interface ClassExample {
 export const crossEntropyOf = (logits: tf.Tensor, truths: tf.Tensor): tf.Scalar =>
   tf.mean(tf.sub(tf.mul(tf.logSumExp(logits, 1), tf.sum(truths, 1)), tf.sum(tf.mul(logits, truths), 1)));
 
-/** The loss of a network that gives logits, whose inputs go through `prepare` first. */
-export const crossEntropy =
-  (prepare: (inputs: tf.Tensor) => tf.Tensor): Training['loss'] =>
-  (forward, [inputs, truths]) =>
-    crossEntropyOf(forward(prepare(inputs)), truths);
+/** A network that gives a logit for each class, and how it is trained. */
+export interface ClassNetwork extends Pick<Ensemble, 'architecture' | 'tiny'> {
+  /** Of one example. */
+  shape: number[];
+  classCount: number;
+  /** What the examples go through before the first layer. */
+  prepare?(this: void, examples: tf.Tensor): tf.Tensor;
+  batchSize: number;
+  rate: number;
+}
 
-/** Gives inputs and class indicators, in a new order for each epoch. */
-export function classBatches(examples: ClassExample[], classCount: number, batchSize: number, seed: number) {
-  const random = seededRandom(seed);
-  const order = range(examples.length);
+export interface Schedule {
+  engine: Engine;
+  steps: number;
+  seed: number;
+  onStep(fit: number, step: number, loss: number): void;
+}
+
+/** Gives inputs and class indicators. */
+function batches(examples: ClassExample[], { classCount, batchSize }: ClassNetwork, seed: number) {
+  const deal = dealer(range(examples.length), seed);
   const size = examples[0].values.length;
-  let taken = 0;
   return (): Float32Array[] => {
     const [inputs, truths] = [size, classCount].map((width) => new Float32Array(batchSize * width));
-    for (let at = 0; at < batchSize; at++, taken++) {
-      if (taken % order.length === 0) shuffle(order, random);
-      const { values, label } = examples[order[taken % order.length]];
+    for (let at = 0; at < batchSize; at++) {
+      const { values, label } = examples[deal()];
       inputs.set(values, at * size);
       truths[at * classCount + label] = 1;
     }
     return [inputs, truths];
   };
 }
+
+/** The trained weights for each set of examples. */
+export function trainClassNetworks(network: ClassNetwork, schedule: Schedule, sets: ClassExample[][]) {
+  const { architecture, shape, classCount, prepare = (examples) => examples, batchSize, rate, tiny } = network;
+  const { engine, steps, seed } = schedule;
+  const initialWeights = randomWeights(architecture, firstSeedOf(seed));
+  return trainLayers(
+    engine,
+    architecture,
+    {
+      steps,
+      tiny,
+      optimiser: adam({ rate, steps, weightDecay: 0 }),
+      batchShapes: [
+        [batchSize, ...shape],
+        [batchSize, classCount],
+      ],
+      loss: (forward, [inputs, truths]) => crossEntropyOf(forward(prepare(inputs)), truths),
+    },
+    sets.map((examples, fit) => ({
+      initialWeights,
+      nextBatch: batches(examples, network, seed),
+      onStep: (step, loss) => schedule.onStep(fit, step, loss),
+    })),
+  );
+}
+
+/** Gives the logits of one example. */
+export const withTrainedWeights = (network: ClassNetwork, weights: TensorData[]): Ensemble => ({
+  ...network,
+  members: [weights],
+  inputShape: [1, ...network.shape],
+  compute: (example, answer) => answer(network.prepare?.(example) ?? example),
+});

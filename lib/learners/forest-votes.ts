@@ -1,9 +1,7 @@
 // Counts the votes of a classification forest.
 import { indexOfMost, range } from '../statistics';
-import type { Features } from './features';
+import type { Matrix } from './features';
 import { LEAF, type Forest } from './trees';
-
-type Matrix = Features<Float32Array>;
 
 export class ForestVotes {
   /** Four words for each node: its feature, its left child, its threshold and its class. A leaf leads to itself. */

@@ -1,6 +1,7 @@
 // Kernel fuzzy c-means with a Gaussian kernel, whose centres stay in the space of the rows.
 import type { Random } from '../random';
-import { featuresOfRows, rowOf, squaredDistance, type Features } from './features';
+import { squaredDistance } from '../vectors';
+import { featuresOfRows, rowOf, type Features } from './features';
 
 export interface FuzzyClusters {
   centres: Float64Array[];

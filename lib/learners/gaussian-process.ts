@@ -1,7 +1,7 @@
 // Gaussian process regression with a Matérn 5/2 kernel, for standardised values at points in about the unit cube.
 import { mean } from '../statistics';
+import { dot, farthestFirst } from '../vectors';
 import { factorise, invert, solve, triangle, whiten } from './cholesky';
-import { dot, farthestFirst } from './features';
 import { minimise } from './minimise';
 
 export interface Kernel {

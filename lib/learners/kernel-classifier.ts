@@ -1,8 +1,8 @@
 // Kernel ridge regression on class indicators, with a Gaussian kernel.
 import { clamp, deviation, indexOfLeast, mean, median, quantile, range, sum } from '../statistics';
 import { fitTemperature, softmax } from '../validation/calibration';
+import { squaredDistance } from '../vectors';
 import { factorise, solve, triangle } from './cholesky';
-import { squaredDistance } from './features';
 
 /** A group counts by its weight, however many features it has. */
 export interface FeatureGroup {

@@ -1,11 +1,12 @@
 // Linear classifiers, such as multinomial logistic regression, with an L2 penalty, in which every class counts the same.
 import * as tf from '@tensorflow/tfjs-core';
 import type { Computation, Engine } from '../engine/engine';
-import { rowOf, type Features } from './features';
+import { rowOf, type Matrix } from './features';
 import { minimise } from './minimise';
+import { predictLinear, type LinearWeights } from './ridge';
 
-/** For each class, a weight for every feature and then the intercept. */
-export type LinearClassifier = Float64Array[];
+/** One for each class. */
+export type LinearClassifier = LinearWeights[];
 
 export type Loss = 'logistic' | 'squared';
 
@@ -18,11 +19,7 @@ const interceptUnit = (width: number) => Math.sqrt(width);
 const FURTHEST = 8;
 
 export const logitsOf = (linear: LinearClassifier, row: ArrayLike<number>): number[] =>
-  linear.map((weights) => {
-    let total = weights[row.length];
-    for (let i = 0; i < row.length; i++) total += weights[i] * row[i];
-    return total;
-  });
+  linear.map((weights) => predictLinear(weights, row));
 
 /** For each class, the weight of one of its rows when all classes weigh the same and a row weighs 1 on average. */
 function balancingWeights(labels: Uint8Array, rows: Int32Array, classCount: number): Float64Array {
@@ -31,7 +28,7 @@ function balancingWeights(labels: Uint8Array, rows: Int32Array, classCount: numb
   return counts.map((count) => rows.length / (classCount * count));
 }
 
-function standardise(features: Features<Float32Array>) {
+function standardise(features: Matrix) {
   const { rows, width } = features;
   const [centre, squares] = [new Float64Array(width), new Float64Array(width)];
   for (let row = 0; row < rows; row++) {
@@ -69,7 +66,7 @@ const LOSSES = {
   },
 };
 
-function slopes({ rows, width }: Features<Float32Array>, fits: number, classCount: number, kind: Loss): Computation {
+function slopes({ rows, width }: Matrix, fits: number, classCount: number, kind: Loss): Computation {
   const outputs = fits * classCount;
   return {
     inputs: [[rows, width], [rows * fits, classCount], [outputs, width], [outputs]],
@@ -85,7 +82,7 @@ function slopes({ rows, width }: Features<Float32Array>, fits: number, classCoun
 
 /** One fit for each set of rows. They are solved as one problem, since reading the features is what costs. */
 export async function fitClassifiers(
-  features: Features<Float32Array>,
+  features: Matrix,
   labels: Uint8Array,
   classCount: number,
   rowSets: Int32Array[],

@@ -1,5 +1,5 @@
 // L-BFGS, for smooth losses.
-import { dot } from './features';
+import { dot } from '../vectors';
 
 export interface Slope {
   loss: number;

@@ -1,5 +1,5 @@
 import type { Random } from '../random';
-import { dot } from './features';
+import { dot } from '../vectors';
 
 const ITERATIONS = 12;
 

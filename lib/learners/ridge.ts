@@ -20,7 +20,7 @@ const WORTHWHILE = 0.0025;
 /** Huber's constant, times the factor that turns a median error into a deviation. */
 const OUTLYING = 1.345 * 1.4826;
 
-export function predictLinear(weights: LinearWeights, row: Float64Array): number {
+export function predictLinear(weights: LinearWeights, row: ArrayLike<number>): number {
   let total = weights[row.length];
   for (let i = 0; i < row.length; i++) total += weights[i] * row[i];
   return total;
@@ -88,8 +88,7 @@ export class Ridge {
 
   /** The weights fitted without each fold, and their error on it. */
   crossValidate(design: Design, step: number): { foldWeights: LinearWeights[]; rmse: number } {
-    const tried = this.tried.get(design) ?? [];
-    this.tried.set(design, tried);
+    const tried = this.tried.getOrInsert(design, []);
     if (tried[step]) return tried[step];
     const foldWeights = this.withoutFold.map((moments) => solve(moments, design, PENALTIES[step]));
     const squares = sum(foldWeights.map((weights, fold) => squaredError(this.judging[fold], weights)));

@@ -1,7 +1,7 @@
 // The forms in which cameras and flows hand over a picture.
 import { readFile } from 'node:fs/promises';
 import { MachiningError, messageOf, mustBe } from '../errors';
-import { isRecord } from '../table/cells';
+import { isRecord } from '../values';
 
 export interface RawPixels {
   data: Uint8Array;

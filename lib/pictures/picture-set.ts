@@ -1,6 +1,6 @@
 import { filesByClass } from '../class-folders';
 import { MachiningError, messageOf, mustBe } from '../errors';
-import { isRecord } from '../table/cells';
+import { isRecord } from '../values';
 
 export interface LabelledPicture {
   /** In any form that `openPicture` takes. */

@@ -1,7 +1,9 @@
-import { listNames, MachiningError, mustBe } from '../errors';
+import { MachiningError, mustBe } from '../errors';
 import { SettingsReader, type Config } from '../settings';
-import { cellNumber, field, isRecord, toCell, USUAL_GAPS } from '../table/cells';
-import type { PlacedRegister } from '../workbench/answers';
+import { cellNumber, toCell, USUAL_GAPS } from '../table/cells';
+import { field, isRecord, rounded } from '../values';
+import { listNames } from '../words';
+import type { PlacedRegister } from './placed-register';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
 const TYPES = {
@@ -54,7 +56,7 @@ function readRegisters(settings: SettingsReader): Register[] {
 }
 
 const rangeOf = (type: RegisterType, scale: number) =>
-  [TYPES[type].min, TYPES[type].max].map((end) => Number((end * scale).toPrecision(12))).sort((a, b) => a - b);
+  [TYPES[type].min, TYPES[type].max].map((end) => rounded(end * scale)).sort((a, b) => a - b);
 
 function toCounts({ name, type, scale }: Register, given: unknown): number {
   const value = cellNumber(toCell(given, USUAL_GAPS) ?? null);
@@ -156,7 +158,7 @@ export class RegisterMap {
       if (!Number.isFinite(counts))
         throw mustBe('bad-value', `'${name}' at position ${position}`, 'a finite float32', counts);
       // Without this, 3 counts of 0.1 would be 0.30000000000000004.
-      return [name, scale === 1 ? counts : Number((counts * scale).toPrecision(15))];
+      return [name, scale === 1 ? counts : rounded(counts * scale, 15)];
     });
     return Object.fromEntries(entries);
   }

@@ -1,11 +1,11 @@
 import { MachiningError, mustBe } from '../errors';
 import { SettingsReader } from '../settings';
 import { nodeFolder } from '../store/folders';
-import { isAbsent, isRecord } from '../table/cells';
 import { findTask } from '../tasks/registry';
 import { REPORT, type ActiveModel, type Model, type Output, type Request, type Station } from '../tasks/task';
-import type { NodeSpec, Offer } from './protocol';
-import { approvalIdOf, type SharedModel } from './shared-model';
+import { isAbsent, isRecord } from '../values';
+import type { NodeSpec } from './protocol';
+import { approvalIdOf, type Offer, type SharedModel } from '../models/shared-model';
 
 const report = (payload: unknown): Output[] => [{ port: REPORT, payload }];
 

@@ -1,8 +1,8 @@
 import { modelFolder } from '../store/folders';
 import type { Output, Request } from '../tasks/task';
 import { LiveNode } from './live-node';
-import { NOT_OPEN, type NodeSpec, type Offer, type Readiness, type Reply } from './protocol';
-import { SharedModel } from './shared-model';
+import { NOT_OPEN, type NodeSpec, type Readiness, type Reply } from './protocol';
+import { SharedModel, type Offer } from '../models/shared-model';
 
 /** The answering process: every deployed node, and the models that they share. Calls must come one at a time. */
 export class LiveService {
@@ -13,7 +13,7 @@ export class LiveService {
 
   open(spec: NodeSpec): void {
     const folder = modelFolder(spec.folder, spec.task, spec.model);
-    const shared = this.models.get(folder) ?? new SharedModel(spec, spec.takes === 'pictures' ? spec.threads : 1);
+    const shared = this.models.get(folder) ?? new SharedModel(spec);
     this.nodes.set(spec.id, new LiveNode(spec, shared, this.now));
     this.models.set(folder, shared);
   }

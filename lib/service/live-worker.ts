@@ -1,8 +1,9 @@
 import { deserialize } from 'node:v8';
 import { worker } from 'workerpool';
+import type { Offer } from '../models/shared-model';
 import type { Request } from '../tasks/task';
 import { LiveService } from './live-service';
-import type { NodeSpec, Offer } from './protocol';
+import type { NodeSpec } from './protocol';
 import { endWithParent } from './watchdog';
 
 const service = new LiveService();

@@ -1,7 +1,7 @@
 // Copying a table of rows between processes in one go would stall Node-RED, so long lists travel in slices.
 import { setImmediate } from 'node:timers/promises';
 import { deserialize, serialize } from 'node:v8';
-import { isRecord } from '../table/cells';
+import { isRecord } from '../values';
 
 const SLICE = 500;
 /** The properties of jobs and their results that may hold a long list, or lead to one. */

@@ -1,5 +1,6 @@
 // What passes between Node-RED's process and the workers.
 import type { EngineChoice } from '../engine/engine';
+import type { Offer } from '../models/shared-model';
 import type { Config } from '../settings';
 import type { Data, Output } from '../tasks/task';
 
@@ -7,7 +8,6 @@ import type { Data, Output } from '../tasks/task';
 export interface Runtime {
   folder: string;
   engine: EngineChoice;
-  /** For training and for pictures. A record of numbers is answered quickest on one thread. */
   threads: number;
   /** A worker that takes longer over one answer is replaced. */
   timeoutMs: number;
@@ -50,15 +50,6 @@ export interface Job {
 
 /** `train` and `import` store a version, and leave it to the answering process to make it active. */
 export type JobResult = { outputs: Output[]; onnx?: Uint8Array } | Offer;
-
-/** A version that a job has just stored. */
-export interface Offer {
-  version: number;
-  seconds: number;
-  /** For a person, if it would replace a version that works. */
-  waits?: boolean;
-  isImported?: boolean;
-}
 
 /** The answer of a worker that has replaced the one in which the node was open. */
 export const NOT_OPEN = 'not-open';

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { MachiningError, messageOf } from '../errors';
 import { SettingsReader } from '../settings';
-import { decodeModel, encodeModel } from '../store/model-file';
+import { decodeModel, encodeModel } from '../models/model-file';
 import { findTask } from '../tasks/registry';
 import { REPORT } from '../tasks/task';
 import type { Job, JobResult, NodeSpec } from './protocol';
-import { SharedModel } from './shared-model';
+import { SharedModel } from '../models/shared-model';
 
 export async function runJob(
   spec: NodeSpec,
@@ -15,7 +15,7 @@ export async function runJob(
   const started = performance.now();
   const task = findTask(spec.task);
   const settings = task.readSettings(new SettingsReader(spec.config));
-  const shared = new SharedModel(spec, spec.threads);
+  const shared = new SharedModel(spec);
   const { store } = shared;
   const engine = shared.engine(spec.engine);
   const active = () => shared.active(spec.engine);

@@ -1,13 +1,11 @@
 // The child processes that all nodes share. Native engines crash in worker threads, so these are processes.
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
 import { pool, type Pool, type WorkerPoolOptions } from 'workerpool';
 import { asStorageError, MachiningError, messageOf } from '../errors';
 import { clamp } from '../statistics';
 
 /** Long enough to span a deploy, or the gap between two jobs of one message. */
 const LINGER_MS = 1500;
-const WORKBENCH_TIMEOUT_MS = 300_000;
 
 /** A pool that ends, and so returns its memory, soon after its last user has let go. */
 export class LeasedPool {
@@ -24,7 +22,7 @@ export class LeasedPool {
   acquire(): Pool {
     this.users++;
     clearTimeout(this.linger);
-    return (this.pool ??= pool(join(__dirname, this.script), { ...this.options, workerType: 'process' }));
+    return (this.pool ??= pool(this.script, { ...this.options, workerType: 'process' }));
   }
 
   release(): void {
@@ -37,7 +35,7 @@ export class LeasedPool {
 }
 
 const livePool = (serialization: 'json' | 'advanced') =>
-  new LeasedPool('live-worker.js', { maxWorkers: 1, forkOpts: { serialization } });
+  new LeasedPool(require.resolve('./live-worker'), { maxWorkers: 1, forkOpts: { serialization } });
 
 /** JSON halves the round trip of a small message. Pictures, signals and jobs carry arrays and Buffers, which need V8's own format. */
 export const livePools = {
@@ -46,14 +44,11 @@ export const livePools = {
   signals: livePool('advanced'),
   searches: livePool('json'),
 };
-export const jobPool = new LeasedPool('job-worker.js', {
+export const jobPool = new LeasedPool(require.resolve('./job-worker'), {
   maxWorkers: clamp(availableParallelism() - 1, 2, 4),
   workerTerminateTimeout: 100,
   forkOpts: { serialization: 'advanced' },
 });
-
-/** It stays while a person is likely to ask again. */
-const workbenchPool = new LeasedPool('../workbench/worker.js', { maxWorkers: 2 }, 30_000);
 
 /** An error as it arrives from a worker, or from the pool when the worker is gone. */
 function explain(error: unknown): unknown {
@@ -79,9 +74,6 @@ export async function callLive<Result>(
     throw explain(error);
   }
 }
-
-export const callWorkbench = <Result>(method: string, args: unknown[]): Promise<Result> =>
-  callLive<Result>(workbenchPool.acquire(), method, args, WORKBENCH_TIMEOUT_MS).finally(() => workbenchPool.release());
 
 /** A job may take any time, but is taken for hung after `silenceMs` with no progress. */
 export async function callJob<Result>(

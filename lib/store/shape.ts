@@ -1,5 +1,5 @@
 // Checks that stored data has every part of its type. The compiler keeps each shape in step with that type.
-import { isRecord } from '../table/cells';
+import { isRecord } from '../values';
 
 /** `flawIn` gives the path to the first part that is missing or of another kind. It is empty for the value itself. */
 export interface Shape<in out Value> {

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { MachiningError } from '../errors';
+import type { Row } from '../values';
 import { LineLog } from './line-log';
-import type { Row } from '../table/cells';
 
 const MAX_MEGABYTES = 200;
 

@@ -1,11 +1,11 @@
 // Files that a crash leaves old or new. A temporary file names its process, so that the remains of a crash can be told.
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { hasCode } from '../errors';
 
-const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
+const HOST = hash('sha256', hostname()).slice(0, 8);
 const TEMPORARY = /^\.tmp-(\w{8})-(\d+)-/;
 /** The process of another host cannot be asked, and in a container the same id soon comes again. */
 const ABANDONED_MS = 600_000;

@@ -1,31 +1,9 @@
 import { types } from 'node:util';
+import { isRecord, parseNumber } from '../values';
 
-/** One record: a table's row, or a live message's values. */
-export type Row = Record<string, unknown>;
-
-export const isRecord = (value: unknown): value is Row =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
-
-export const isAbsent = (value: unknown): boolean => value === undefined || value === null || value === '';
-
-/** Own properties only, so that a column may be called `constructor`. */
-export const field = (row: Row, name: string): unknown => (Object.hasOwn(row, name) ? row[name] : undefined);
-
-const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const GAP = /^(|n\.?a\.?|#?n\/a|#nv|nan|null|\\N|[-–—]+|\?|#(div\/0|value|num|ref|null|wert)!|#name\?)$/i;
 /** Among names these are names, as in a finish of none. */
 const NO_NUMBER = /^(none|nil|missing|无)$/i;
-const WIDE_OR_TYPOGRAPHIC = /[−–＋－．０-９]/;
-
-export const plainDigits = (text: string): string => text.normalize('NFKC').replace(/[−–]/g, '-');
-
-/** NaN unless the text is a plain, finite number. `Number` alone would take '' and '0x10'. */
-export function parseNumber(text: string): number {
-  if (!NUMBER.test(text))
-    return WIDE_OR_TYPOGRAPHIC.test(text) && text.length < 40 ? parseNumber(plainDigits(text)) : NaN;
-  const value = Number(text);
-  return Number.isFinite(value) ? value : NaN;
-}
 
 export const standsForNoNumber = (text: string): boolean => NO_NUMBER.test(text);
 

@@ -1,5 +1,5 @@
 import { MachiningError } from '../errors';
-import { parseNumber, plainDigits } from './cells';
+import { parseNumber, plainDigits } from '../values';
 
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];

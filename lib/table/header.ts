@@ -1,5 +1,6 @@
 // Finds the names among a file's first rows, below any title and above any units.
 import { MachiningError } from '../errors';
+import { commonest } from '../statistics';
 import { USUAL_GAPS } from './cells';
 import { isClock, isDate } from './dates';
 
@@ -30,11 +31,6 @@ function kindOf(cell: Written): Kind {
 }
 
 const count = (kinds: Kind[], wanted: Kind) => kinds.filter((kind) => kind === wanted).length;
-
-export function commonest(values: number[]): number {
-  const groups = [...Map.groupBy(values, (value) => value).values()];
-  return groups.sort((a, b) => b.length - a.length || b[0] - a[0])[0]?.[0] ?? 0;
-}
 
 /** A name that is used twice takes its symbol or unit from the rows below it. */
 function toldApart(names: string[], below: Written[][]): string[] {

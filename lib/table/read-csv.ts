@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
 import { parse, type ParseError } from 'papaparse';
 import { MachiningError } from '../errors';
-import { commonest, findHeader, hasWords, isBlank } from './header';
+import { commonest } from '../statistics';
+import { findHeader, hasWords, isBlank } from './header';
 import { nameKey } from './names';
 import type { Table } from './table';
 import { SAMPLE_ROWS, TableBuilder, type CellOptions } from './table-builder';

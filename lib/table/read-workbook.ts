@@ -1,6 +1,7 @@
 import { unzipSync } from 'fflate';
 import readSheets from 'read-excel-file/node';
-import { listNames, MachiningError, messageOf } from '../errors';
+import { MachiningError, messageOf } from '../errors';
+import { listNames } from '../words';
 import type { Written } from './header';
 import { nameKey } from './names';
 import type { Table } from './table';

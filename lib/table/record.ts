@@ -1,5 +1,7 @@
-import { listNames, MachiningError, mustBe } from '../errors';
-import { cellNumber, field, isRecord, standsForNoNumber, toCell, type Cell, type Gaps, type Row } from './cells';
+import { MachiningError, mustBe } from '../errors';
+import { field, isRecord, type Row } from '../values';
+import { listNames } from '../words';
+import { cellNumber, standsForNoNumber, toCell, type Cell, type Gaps } from './cells';
 import { parseDate, type DateOrder } from './dates';
 import { withNames } from './names';
 

@@ -6,7 +6,7 @@ export function rowsByGroup(table: Table, group: string | undefined, rows: Int32
   const groups = new Map<string, number[]>();
   for (const row of rows) {
     const name = names ? names[row] : '';
-    if (name !== null && !groups.get(name)?.push(row)) groups.set(name, [row]);
+    if (name !== null) groups.getOrInsertComputed(name, () => []).push(row);
   }
   return [...groups.values()];
 }

@@ -1,5 +1,7 @@
-import { listNames, MachiningError, mustBe } from '../errors';
-import { field, isRecord, toCell, type Gaps, type Row } from './cells';
+import { MachiningError, mustBe } from '../errors';
+import { field, isRecord, type Row } from '../values';
+import { listNames } from '../words';
+import { toCell, type Gaps } from './cells';
 import { Column } from './column';
 import { checkSize } from './limits';
 import { respelled, withNames } from './names';

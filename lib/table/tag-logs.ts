@@ -1,9 +1,8 @@
 // Logs that keep each signal apart become one table, with a row for each time and a column for each signal.
-import { range } from '../statistics';
+import { commonest, range } from '../statistics';
 import type { Cell } from './cells';
 import { Column } from './column';
 import type { DateOrder } from './dates';
-import { commonest } from './header';
 import { checkSize } from './limits';
 import { nameKey } from './names';
 import { tableOfColumns, type Table } from './table';
@@ -26,8 +25,7 @@ class Series {
 
   /** A second value for one time opens another row, so that none is lost. */
   add(name: string, time: number, written: Cell, value: Cell): void {
-    const cells = this.cells.get(name) ?? [];
-    this.cells.set(name, cells);
+    const cells = this.cells.getOrInsert(name, []);
     let row = this.rowAt.get(time);
     if (row === undefined || cells[row] !== undefined)
       this.rowAt.set(time, (row = this.rows.push({ time, written }) - 1));
@@ -65,7 +63,7 @@ function goodnessOf(column: Column): (row: number) => boolean {
   const codes = column.asNumbers();
   const isClassic = (code: number) => code >= 192 && code < 256;
   if (codes.some(isClassic)) return (row) => isClassic(codes[row]);
-  const good = nameKey(column.name) === 'validity' ? 1 : commonest([...codes]);
+  const good = nameKey(column.name) === 'validity' ? 1 : commonest(codes);
   return (row) => codes[row] === good;
 }
 

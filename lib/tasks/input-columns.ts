@@ -1,6 +1,8 @@
-import { listNames, MachiningError } from '../errors';
+import { MachiningError } from '../errors';
+import type { Cell } from '../table/cells';
 import type { Column } from '../table/column';
 import type { Table } from '../table/table';
+import { listNames } from '../words';
 
 export interface CategoryInput {
   name: string;
@@ -9,6 +11,13 @@ export interface CategoryInput {
 
 const MAX_LEVELS = 100;
 const MAX_INPUTS = 200;
+
+export const isCategory = <Other extends object>(input: Other | CategoryInput): input is CategoryInput =>
+  'levels' in input;
+
+/** A column of text, or one that the setting categories names. */
+export const holdsCategories = (table: Table, name: string, categories: string[]): boolean =>
+  categories.includes(name) || table.column(name).kind === 'text';
 
 export function describeCategory(name: string, cells: (string | null)[]): CategoryInput {
   const levels = [...new Set(cells)].filter((level) => level !== null).sort();
@@ -47,3 +56,6 @@ export function isRowNumber(column: Column): boolean {
   const values = column.kind === 'number' ? column.asNumbers() : [];
   return values.length > 5 && values.every((value, row) => value === values[0] + row);
 }
+
+/** One word with a digit in it. Free text has spaces or Chinese. */
+export const looksSerial = (cell: Cell): boolean => typeof cell === 'string' && /^[\w./-]*\d[\w./-]*$/.test(cell);

@@ -1,4 +1,5 @@
-import { listNames, mustBe } from '../errors';
+import { mustBe } from '../errors';
+import { listNames } from '../words';
 import type { Task } from './task';
 
 // Loaded on demand, so that a process pays only for the tasks that it runs.

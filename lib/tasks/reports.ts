@@ -1,4 +1,4 @@
-import { brief } from '../errors';
+import { brief } from '../words';
 import { ATTENTION, GO, type Output, type Prediction, type Reason, type Report } from './task';
 
 /** `skipped` counts the rows left out, by reason. */

@@ -1,9 +1,9 @@
 import type { EngineSource } from '../engine/engine';
 import type { SettingsReader } from '../settings';
 import type { Shape } from '../store/shape';
-import type { Row } from '../table/cells';
 import type { TableSource } from '../table/read-table';
 import type { Table } from '../table/table';
+import type { Row } from '../values';
 
 /** Why an answer needs a person. */
 export interface Reason {
@@ -73,6 +73,13 @@ export interface Prediction {
   details: Record<string, unknown>;
 }
 
+/** A network's file, and what its inputs and outputs stand for. */
+export interface OnnxExport {
+  bytes: Uint8Array;
+  inputs: string[];
+  outputs: string[];
+}
+
 export interface Model<Settings = unknown> {
   /** Starts a run, and returns the function that answers its records in turn. */
   newRun(settings: Settings): (record: unknown) => Promise<Prediction>;
@@ -80,7 +87,7 @@ export interface Model<Settings = unknown> {
   /** Answers a command of this task's own, or gives undefined for one that it does not have. */
   ask?(command: string, payload: unknown, settings: Settings): Promise<Prediction> | undefined;
   /** The model's network, if it has one. */
-  toOnnx?(): { bytes: Uint8Array; inputs: string[]; outputs: string[] } | undefined;
+  toOnnx?(): OnnxExport | undefined;
   dispose(): Promise<void>;
 }
 

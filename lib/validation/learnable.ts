@@ -1,6 +1,6 @@
 // Whether a regression has learned anything, judged on held-out rows against baselines that learn nothing.
-import { dot } from '../learners/features';
 import { countKnown, deviation, mean, pick } from '../statistics';
+import { dot } from '../vectors';
 import { rowsIn, type Folds } from './folds';
 import { residuals, rootMeanSquare } from './regression-metrics';
 

@@ -1,5 +1,5 @@
-import { brief } from '../errors';
 import { evenlySpread, range, deviation, mean, sortedKnown } from '../statistics';
+import { brief } from '../words';
 
 export interface RegressionScore {
   rmse: number;
@@ -36,5 +36,5 @@ const MOST_PLOTTED = 300;
 /** Some pairs of a true and a predicted value, for a picture. */
 export function plottedPairs(truth: Float64Array, predicted: Float64Array): number[][] {
   const rows = range(truth.length).filter((row) => !Number.isNaN(truth[row] + predicted[row]));
-  return evenlySpread([...rows], MOST_PLOTTED).map((row) => [truth[row], predicted[row]].map(brief));
+  return evenlySpread(rows, MOST_PLOTTED).map((row) => [truth[row], predicted[row]].map(brief));
 }

@@ -1,5 +1,6 @@
 // How alike two sequences are. A sequence is a string with one character for each of its steps.
 import { distance } from 'fastest-levenshtein';
+import { addTo } from '../statistics';
 
 /** 1 for the same steps, and 0 when every step of the longer has to be edited. */
 export const editSimilarity = (a: string, b: string): number => 1 - distance(a, b) / Math.max(a.length, b.length, 1);
@@ -24,10 +25,7 @@ export function align(a: string, b: string): Int32Array {
 
 export function countRuns(sequence: string, length: number): Map<string, number> {
   const counts = new Map<string, number>();
-  for (let at = 0; at + length <= sequence.length; at++) {
-    const run = sequence.slice(at, at + length);
-    counts.set(run, (counts.get(run) ?? 0) + 1);
-  }
+  for (let at = 0; at + length <= sequence.length; at++) addTo(counts, sequence.slice(at, at + length), 1);
   return counts;
 }
 

@@ -54,18 +54,6 @@ export interface StoredReport<Figures = object, Plots = object> {
   plots?: Plots;
 }
 
-export interface PlacedRegister {
-  name: string;
-  type: string;
-  /** Its words. */
-  first: number;
-  last: number;
-  bit?: number;
-  /** The values that it can hold. */
-  low: number;
-  high: number;
-}
-
 export interface Failure {
   code: string;
   message: string;

@@ -1,11 +1,11 @@
 // Describes a table's columns for a person who is about to choose among them.
-import { dot, unitLength } from '../learners/features';
 import { evenlySpread, mean, quantileOfSorted, range, sortedKnown } from '../statistics';
 import { cellNumber, standsForNoNumber, type Cell } from '../table/cells';
 import { isClock, isDate } from '../table/dates';
 import type { Column } from '../table/column';
 import type { Table } from '../table/table';
-import { isRowNumber } from '../tasks/input-columns';
+import { isRowNumber, looksSerial } from '../tasks/input-columns';
+import { dot, unitLength } from '../vectors';
 import type { ColumnProfile } from './answers';
 
 const [SAMPLED_ROWS, MOST_COMPARED, EXAMPLES] = [2000, 200, 4];
@@ -49,7 +49,7 @@ function profileOf(column: Column): ColumnProfile {
   const [first] = words;
   if (isDate(first) || isClock(first))
     return { ...profile, type: 'date', range: [first, String(column.cell(length - 1) ?? '')] };
-  const isSerial = column.isLabel && [...words].every((word) => /^[\w./-]*\d[\w./-]*$/.test(word));
+  const isSerial = column.isLabel && [...words].every(looksSerial);
   return { ...profile, flaw: words.size === 1 ? 'constant' : isSerial ? 'serial' : undefined };
 }
 
@@ -58,7 +58,7 @@ function fingerprintOf(cells: Cell[]) {
   const numbers = Float64Array.from(cells, cellNumber);
   const centre = mean(numbers);
   const codes = new Map<Cell, number>();
-  const pattern = cells.map((cell) => codes.get(cell) ?? codes.set(cell, codes.size).size - 1).join();
+  const pattern = cells.map((cell) => codes.getOrInsert(cell, codes.size)).join();
   return {
     direction: unitLength(numbers.map((value) => value - centre || 0)),
     pattern: codes.size > 1 && codes.size <= cells.length / 4 ? pattern : undefined,
@@ -67,7 +67,7 @@ function fingerprintOf(cells: Cell[]) {
 
 export function profileColumns(table: Table): ColumnProfile[] {
   const profiles = table.names.map((name) => profileOf(table.column(name)));
-  const rows = evenlySpread([...range(table.rowCount)], SAMPLED_ROWS);
+  const rows = evenlySpread(range(table.rowCount), SAMPLED_ROWS);
   const prints = table.names
     .slice(0, MOST_COMPARED)
     .map((name) => fingerprintOf(rows.map((row) => table.column(name).cell(row))));

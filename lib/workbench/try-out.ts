@@ -2,7 +2,7 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { MachiningError } from '../errors';
 import type { NodeSpec } from '../service/protocol';
-import { SharedModel } from '../service/shared-model';
+import { SharedModel } from '../models/shared-model';
 import { SettingsReader } from '../settings';
 import { nodeFolder } from '../store/folders';
 import { temporaryPathIn } from '../store/whole-file';
@@ -29,7 +29,7 @@ async function payloadOf({ takes }: NodeSpec, { record, filename }: Question, se
 export async function tryOut(spec: NodeSpec, question: Question): Promise<Trial> {
   const task = findTask(spec.task);
   const settings = task.readSettings(new SettingsReader({ ...spec.config, saveRejects: false, listsAre: 'blocks' }));
-  const shared = new SharedModel(spec, 1);
+  const shared = new SharedModel(spec);
   const active = await shared.load(question.version, spec.engine);
   const [own, folder] = [nodeFolder(spec.folder, spec.id), temporaryPathIn(spec.folder)];
   try {

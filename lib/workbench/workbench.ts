@@ -3,16 +3,24 @@ import { randomUUID } from 'node:crypto';
 import { MachiningError, messageOf } from '../errors';
 import { NodeClient, type Result } from '../service/node-client';
 import type { Job, NodeSpec } from '../service/protocol';
-import { callWorkbench } from '../service/workers';
+import { callLive, LeasedPool } from '../service/workers';
 import { SettingsReader } from '../settings';
 import { modelFolder } from '../store/folders';
-import { ModelStore } from '../store/model-store';
+import { ModelStore } from '../models/model-store';
 import type { Failure, Preview, StoredReport, TrainingState, Trial, Version } from './answers';
 import type { Question } from './try-out';
 import { Uploads } from './uploads';
 
 /** Before this share is done, the pace says little. */
 const STEADY = 0.05;
+
+const TIMEOUT_MS = 300_000;
+
+/** It stays while a person is likely to ask again. */
+const pool = new LeasedPool(require.resolve('./worker'), { maxWorkers: 2 }, 30_000);
+
+const callWorkbench = <Result>(method: string, args: unknown[]) =>
+  callLive<Result>(pool.acquire(), method, args, TIMEOUT_MS).finally(() => pool.release());
 
 /** By model folder. One that has ended stays, so that a form which was closed can still show how. */
 const trainings = new Map<string, { state: TrainingState; client: NodeClient }>();

@@ -2,7 +2,7 @@
 import { worker } from 'workerpool';
 import { lowerPriority } from '../service/priority';
 import type { NodeSpec } from '../service/protocol';
-import { SharedModel } from '../service/shared-model';
+import { SharedModel } from '../models/shared-model';
 import { endWithParent } from '../service/watchdog';
 import type { StoredReport } from './answers';
 import { tryOut } from './try-out';
@@ -11,7 +11,7 @@ lowerPriority();
 endWithParent();
 
 function report(spec: NodeSpec, version: number): StoredReport {
-  const { trainedAt, report: figures, plots } = new SharedModel(spec, 1).store.read(version).saved;
+  const { trainedAt, report: figures, plots } = new SharedModel(spec).store.read(version).saved;
   return { version, trainedAt, report: figures, plots };
 }
 

@@ -1,7 +1,7 @@
 // The reject rate of each line, and when it is too high to be chance.
 import { MachiningError, mustBe } from '../errors';
 import { SettingsReader, type Config } from '../settings';
-import { isRecord } from '../table/cells';
+import { isRecord } from '../values';
 
 export interface Line {
   name: string;

@@ -3,7 +3,7 @@ import type { Request, Response } from 'express';
 import type { Node, NodeAPI, NodeDef } from 'node-red';
 import { MachiningError, mustBe } from '../../lib/errors';
 import type { Config } from '../../lib/settings';
-import { isRecord } from '../../lib/table/cells';
+import { isRecord } from '../../lib/values';
 import { failureOf } from '../../lib/workbench/workbench';
 
 const deployed = new WeakMap<Node, Config>();

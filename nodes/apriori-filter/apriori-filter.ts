@@ -1,6 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import { MachiningError } from '../../lib/errors';
-import { isRecord } from '../../lib/table/cells';
+import { isRecord } from '../../lib/values';
 import { tableIn, type Message } from '../shared/message-data';
 import { quick, registerTaskNode, slow, type Handler } from '../shared/task-node';
 

@@ -1,5 +1,5 @@
 // Shows which word holds which value, as the runtime will lay them out.
-import type { PlacedRegister } from '../../lib/workbench/answers';
+import type { PlacedRegister } from '../../lib/plc/placed-register';
 import { fill, table } from './dom';
 import type { Form } from './form';
 import { ask, attempt, newest } from './server';

@@ -1,5 +1,5 @@
 import type { NodeAPI } from 'node-red';
-import { isRecord } from '../../lib/table/cells';
+import { isRecord } from '../../lib/values';
 import { tableIn } from '../shared/message-data';
 import { quick, registerTaskNode, type Handler } from '../shared/task-node';
 

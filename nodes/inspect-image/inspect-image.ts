@@ -1,9 +1,9 @@
 import type { NodeAPI } from 'node-red';
 import { mustBe } from '../../lib/errors';
 import { channelsOf } from '../../lib/pictures/picture-input';
-import { isRecord } from '../../lib/table/cells';
 import type { PictureRequest } from '../../lib/tasks/inspect-image/station';
 import type { Data } from '../../lib/tasks/task';
+import { isRecord } from '../../lib/values';
 import { fileIn, type Message } from '../shared/message-data';
 import { registerTaskNode, type Handler } from '../shared/task-node';
 

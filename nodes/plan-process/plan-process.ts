@@ -1,6 +1,6 @@
 import type { NodeAPI } from 'node-red';
 import { MachiningError } from '../../lib/errors';
-import { isAbsent, isRecord } from '../../lib/table/cells';
+import { isAbsent, isRecord } from '../../lib/values';
 import { quick, registerTaskNode, type Handler } from '../shared/task-node';
 
 /** Constraints may come beside the part, or within it. */

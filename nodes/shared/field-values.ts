@@ -1,5 +1,5 @@
 // Values as OPC UA nodes give them: each wrapped with a status code, and named apart from it.
-import { isRecord } from '../../lib/table/cells';
+import { isRecord } from '../../lib/values';
 import type { Message } from './message-data';
 
 interface DataValue {

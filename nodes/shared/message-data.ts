@@ -1,7 +1,7 @@
 import type { NodeMessage } from 'node-red';
 import { mustBe } from '../../lib/errors';
-import { isRecord } from '../../lib/table/cells';
 import type { Data } from '../../lib/tasks/task';
+import { isRecord } from '../../lib/values';
 
 export type Message = NodeMessage & Record<string, unknown>;
 

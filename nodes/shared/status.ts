@@ -2,8 +2,8 @@ import type { Node, NodeAPI, NodeStatus } from 'node-red';
 import { messageOf } from '../../lib/errors';
 import type { Result } from '../../lib/service/node-client';
 import type { Readiness } from '../../lib/service/protocol';
-import { isRecord } from '../../lib/table/cells';
 import { ATTENTION, GO, type Output } from '../../lib/tasks/task';
+import { isRecord } from '../../lib/values';
 import type { TrainingState } from '../../lib/workbench/answers';
 import { CATALOGUE, fillIn } from './words';
 

@@ -4,7 +4,7 @@ import { hasCode, mustBe } from '../../lib/errors';
 import { NodeClient, type Result } from '../../lib/service/node-client';
 import type { NodeSpec } from '../../lib/service/protocol';
 import type { Config } from '../../lib/settings';
-import { isRecord } from '../../lib/table/cells';
+import { isRecord } from '../../lib/values';
 import { rememberDeployed } from '../admin/form-route';
 import { addRoutes } from '../admin/routes';
 import { tableIn, type Message } from './message-data';

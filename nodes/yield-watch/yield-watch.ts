@@ -1,8 +1,9 @@
 import type { Node, NodeAPI, NodeDef, NodeStatus } from 'node-red';
-import { mustBe, percent } from '../../lib/errors';
+import { mustBe } from '../../lib/errors';
 import { SettingsReader, type Config } from '../../lib/settings';
 import { nodeFolder } from '../../lib/store/folders';
-import { isRecord } from '../../lib/table/cells';
+import { isRecord } from '../../lib/values';
+import { percent } from '../../lib/words';
 import { StoredWatch } from '../../lib/yield/stored-watch';
 import { isReject, type Yield } from '../../lib/yield/yield-watch';
 import type { Message } from '../shared/message-data';

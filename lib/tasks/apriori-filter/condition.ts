@@ -1,4 +1,4 @@
-import { cellNumber, Gaps, toCell, type Cell } from '../../table/cells';
+import { cellNumber, toCell, USUAL_GAPS, type Cell } from '../../table/cells';
 
 const COMPARISONS = {
   '>=': (a: number, b: number) => a >= b,
@@ -35,7 +35,7 @@ function parseClause(text: string): Clause | undefined {
   const [, name, spelling, operand] = CLAUSE.exec(text.trim()) ?? [];
   if (!name) return undefined;
   const unquote = (word: string) => word.replace(/^(["'])(.*)\1$/, '$2');
-  const value = toCell(unquote(operand), new Gaps([])) ?? undefined;
+  const value = toCell(unquote(operand), USUAL_GAPS) ?? undefined;
   if (value === undefined) return undefined;
   const clause = { column: unquote(name), operator: (SPELLINGS[spelling] ?? spelling) as Clause['operator'], value };
   return comparesSize(clause) && Number.isNaN(cellNumber(value)) ? undefined : clause;

@@ -1,9 +1,10 @@
 // How cells become items, the same way in training, in tables and in live records.
 import { mustBe } from '../../errors';
 import { quantileOfSorted, sortedKnown } from '../../statistics';
-import { cellNumber, field, type Cell, type Gaps, type Row } from '../../table/cells';
+import { cellNumber, type Cell, type Gaps } from '../../table/cells';
 import { recordCell, recordNumber } from '../../table/record';
 import type { Table } from '../../table/table';
+import { field, rounded, type Row } from '../../values';
 
 export interface ItemColumn {
   name: string;
@@ -21,8 +22,6 @@ export interface RowReader {
   items: (column: ItemColumn) => string[];
 }
 
-const tidy = (value: number) => Number(value.toPrecision(12));
-
 /** A round width that gives about so many bins over all but the outermost values. */
 export function binWidthFor(values: Float64Array, bins: number): number | undefined {
   const sorted = sortedKnown(values);
@@ -30,7 +29,7 @@ export function binWidthFor(values: Float64Array, bins: number): number | undefi
   if (!(rough > 0)) return undefined;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5].find((factor) => rough < 1.5 * factor * power) ?? 10;
-  return tidy(step * power);
+  return rounded(step * power);
 }
 
 export function splitBasket(basket: unknown, separator: string, subject: () => string): string[] {
@@ -60,9 +59,8 @@ function cellItems(column: ItemColumn, cell: Cell): string[] {
   if (!binWidth) return [`${name}=${cell}`];
   // 0.3 / 0.1 falls just short of 3.
   const bin = Math.floor(cellNumber(cell) / binWidth + 1e-9);
-  let names = binNames.get(column);
-  if (!names) binNames.set(column, (names = new Map<number, string>()));
-  const item = names.get(bin) ?? `${name}=${tidy(bin * binWidth)}..${tidy((bin + 1) * binWidth)}`;
+  const names = binNames.getOrInsertComputed(column, () => new Map());
+  const item = names.get(bin) ?? `${name}=${rounded(bin * binWidth)}..${rounded((bin + 1) * binWidth)}`;
   if (names.size < NAMES_KEPT) names.set(bin, item);
   return [item];
 }

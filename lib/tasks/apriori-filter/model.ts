@@ -1,8 +1,8 @@
 import { listItemsets, type Itemset } from '../../itemsets/itemset-tree';
 import type { Rule } from '../../itemsets/rules';
-import { field, type Row } from '../../table/cells';
 import { toRecord } from '../../table/record';
 import { noSuchColumn, type Table } from '../../table/table';
+import { field, type Row } from '../../values';
 import { missingInput, unlearnedReasons } from '../reports';
 import type { Data, Model, Prediction, Reason, Report } from '../task';
 import { meets } from './condition';

@@ -11,9 +11,9 @@ function summarise(removed: FilteredTable['removed']): Reason[] {
   const kinds = new Map<string, { example: string; rows: Set<number> }>();
   for (const { index, reasons } of removed) {
     for (const { code, message } of reasons) {
-      const kind = kinds.get(code) ?? { example: `row ${index + 1}: ${message}`, rows: new Set() };
-      kinds.set(code, kind);
-      kind.rows.add(index);
+      kinds
+        .getOrInsertComputed(code, () => ({ example: `row ${index + 1}: ${message}`, rows: new Set() }))
+        .rows.add(index);
     }
   }
   return [...kinds].map(([code, { example, rows }]) => ({ code, message: `Removed ${rows.size}, such as ${example}` }));

@@ -4,7 +4,7 @@ import { countForSupport, toBaskets } from '../../itemsets/baskets';
 import { mineDepthFirst } from '../../itemsets/depth-first';
 import type { ItemsetTree } from '../../itemsets/itemset-tree';
 import { associationRules, scrapRules, type Rule } from '../../itemsets/rules';
-import { range, sum } from '../../statistics';
+import { countsOf, pick, range, sum } from '../../statistics';
 import type { Column } from '../../table/column';
 import { readTable } from '../../table/read-table';
 import { noSuchColumn, type Table } from '../../table/table';
@@ -56,8 +56,7 @@ function leastCount({ minSupport, minCount }: FilterSettings, rows: number): num
 }
 
 function tally(column: Column, rows: Int32Array): number[] {
-  const counts = new Map<unknown, number>();
-  for (const row of rows) counts.set(column.cell(row), (counts.get(column.cell(row)) ?? 0) + 1);
+  const counts = countsOf(Array.from(rows, (row) => column.cell(row)));
   counts.delete(null);
   return [...counts.values()];
 }
@@ -84,10 +83,7 @@ function binWidthOf(
   const values = column.asNumbers();
   // Bins that could not reach the least count even when evenly filled would make every value rare.
   const bins = settings.bins ?? Math.max(1, Math.min(DEFAULT_BINS, Math.floor(passed.length / minCount / 3)));
-  return binWidthFor(
-    Float64Array.from(passed, (row) => values[row]),
-    bins,
-  );
+  return binWidthFor(pick(values, passed), bins);
 }
 
 function chooseColumns(table: Table, passed: Int32Array, settings: FilterSettings, minCount: number): ItemColumn[] {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { describe, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
+import { describe } from '../../words';
 import type { Axis } from './guards';
 
 interface Offer {

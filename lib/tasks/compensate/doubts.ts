@@ -1,5 +1,5 @@
 // The reasons not to trust a live record.
-import { brief } from '../../errors';
+import { brief } from '../../words';
 import { missingInput, outOfRange, unseenCategory } from '../reports';
 import type { Reason } from '../task';
 import type { Reading } from './feature-layout';

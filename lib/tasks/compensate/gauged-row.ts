@@ -1,6 +1,7 @@
-import { listNames, MachiningError } from '../../errors';
-import type { Row } from '../../table/cells';
+import { MachiningError } from '../../errors';
 import { recordCell, recordNumber } from '../../table/record';
+import type { Row } from '../../values';
+import { listNames } from '../../words';
 import { GAUGED_FIELD } from './log';
 import type { CompensateSettings } from './settings';
 

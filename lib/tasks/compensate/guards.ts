@@ -1,6 +1,6 @@
 // From a prediction to an offset. Nothing here reads a message, so no message can loosen a limit.
-import { brief } from '../../errors';
 import { clamp } from '../../statistics';
+import { brief } from '../../words';
 import type { Reason } from '../task';
 import type { Limits } from './settings';
 

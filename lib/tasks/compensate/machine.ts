@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { JsonFile } from '../../store/json-file';
 import { LineLog } from '../../store/line-log';
-import type { Row } from '../../table/cells';
+import type { Row } from '../../values';
 import { newRun, type Run } from './run';
 import type { Limits } from './settings';
 import type { TargetState } from './state';

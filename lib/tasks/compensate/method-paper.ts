@@ -1,3 +1,4 @@
+import { LossCurve } from '../../learners/loss-curve';
 import { clamp, range } from '../../statistics';
 import { rowsIn } from '../../validation/folds';
 import { denseNetworks } from './predictor';
@@ -9,7 +10,6 @@ const MOMENTUM = 0.9;
 const CLIP = 0.5;
 /** The paper does not give its epochs. This many steps suit both small and large logs. */
 const USUAL_STEPS = 3000;
-const CURVE_POINTS = 50;
 
 /** The published network, trained once to be judged on the last rows, and then again on all of them. */
 export async function solveByPaper(problem: Problem, options: CompensateSettings['paper']): Promise<Solution> {
@@ -23,11 +23,9 @@ export async function solveByPaper(problem: Problem, options: CompensateSettings
 
   async function fit(rows: Int32Array, round: number) {
     const steps = epochs * Math.ceil(rows.length / batchSize);
-    const stride = Math.ceil(steps / CURVE_POINTS);
-    const curve: number[] = [];
+    const curve = LossCurve.over(steps);
     const onStep = (step: number, loss: number) => {
-      const point = Math.floor(step / stride);
-      curve[point] = (curve[point] ?? 0) + loss / Math.min(stride, steps - point * stride);
+      curve.add(step, loss);
       problem.progress((round + step / steps) / 2);
     };
     const training = { features, targets, steps, batchSize, optimiser };
@@ -48,6 +46,6 @@ export async function solveByPaper(problem: Problem, options: CompensateSettings
     mix: { network, targets: targets.map(() => ({ networkShare: 1 })) },
     candidates: [{ name: "the paper's network", heldOut, shares: targets.map(() => 1) }],
     validation: `the last ${lastRows.length} of ${features.rows} rows were held out, with no group divided`,
-    learningCurve: curve,
+    learningCurve: curve.points,
   };
 }

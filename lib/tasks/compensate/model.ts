@@ -1,12 +1,12 @@
 import type { EngineSource } from '../../engine/engine';
 import { MachiningError } from '../../errors';
 import { mean, pick } from '../../statistics';
-import type { Row } from '../../table/cells';
 import { recordCell, recordNumber, toMoment, toRecord } from '../../table/record';
 import type { Table } from '../../table/table';
 import { regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
+import { rounded, type Row } from '../../values';
 import { unlearnedReasons } from '../reports';
-import type { Data, Model, Prediction, Reason, Report } from '../task';
+import type { Data, Model, OnnxExport, Prediction, Reason, Report } from '../task';
 import { historyDoubts, timeDoubt, valueDoubts } from './doubts';
 import { FeatureLayout, type Reading } from './feature-layout';
 import { isInRange } from './inputs';
@@ -186,7 +186,7 @@ export class CompensationModel implements Model<CompensateSettings> {
   }
 
   /** Only a model that is all network has an ONNX twin. One part of a blend would give other answers. */
-  toOnnx(): { bytes: Uint8Array; inputs: string[]; outputs: string[] } | undefined {
+  toOnnx(): OnnxExport | undefined {
     const { mix, scaling, targets } = this.state;
     if (!mix.network || mix.targets.some(({ networkShare }) => networkShare !== 1)) return undefined;
     const { columns } = mix.network.layout;
@@ -207,7 +207,5 @@ export class CompensationModel implements Model<CompensateSettings> {
   }
 }
 
-export function typicalError(name: string, rmse: number, uncompensatedRms: number): string {
-  const short = (value: number) => Number(value.toPrecision(3));
-  return `${name} ${short(rmse)} (${short(uncompensatedRms)} without compensation)`;
-}
+export const typicalError = (name: string, rmse: number, uncompensatedRms: number): string =>
+  `${name} ${rounded(rmse, 3)} (${rounded(uncompensatedRms, 3)} without compensation)`;

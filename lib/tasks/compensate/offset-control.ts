@@ -1,4 +1,5 @@
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
+import { listNames } from '../../words';
 import { ATTENTION, GO, REPORT, type Output, type Reason } from '../task';
 import { Approval } from './approval';
 import { approvalReasons, limitReasons, nextOffset, type Axis } from './guards';

@@ -1,8 +1,9 @@
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { columnOf, type Features } from '../../learners/features';
-import { countKnown, deviation, mean } from '../../statistics';
+import { countKnown, deviation, evenlySpread, mean } from '../../statistics';
 import type { Table } from '../../table/table';
-import { describeCategory, inputNames } from '../input-columns';
+import { listNames } from '../../words';
+import { describeCategory, holdsCategories, inputNames } from '../input-columns';
 import { rowCounts } from '../reports';
 import { chooseHistory, FeatureLayout } from './feature-layout';
 import { describeNumber, removeWildValues } from './inputs';
@@ -33,11 +34,6 @@ function evenlySpaced(rows: Int32Array, { times, clock }: Timeline): Int32Array 
     last = times[row];
     return true;
   });
-}
-
-function capped(rows: Int32Array): Int32Array {
-  if (rows.length <= MOST_ROWS) return rows;
-  return Int32Array.from({ length: MOST_ROWS }, (_, i) => rows[Math.floor((i * rows.length) / MOST_ROWS)]);
 }
 
 export function standardise(features: Features, { centre, scale }: CompensateState['scaling']): Features {
@@ -72,9 +68,7 @@ export function prepare(table: Table, settings: CompensateSettings) {
     GAUGED_FIELD,
     ...applied,
   ]);
-  const categoryNames = names.filter(
-    (name) => settings.categories.includes(name) || table.column(name).kind === 'text',
-  );
+  const categoryNames = names.filter((name) => holdsCategories(table, name, settings.categories));
   const numberNames = names.filter((name) => !categoryNames.includes(name));
   const columns = {
     numbers: numberNames.map((name) => table.column(name).asNumbers()),
@@ -92,7 +86,7 @@ export function prepare(table: Table, settings: CompensateSettings) {
   const timeline = readTimeline(table, { ...settings, group: groupColumn(table, settings) });
   const placed = rowsInOrder(timeline);
   const labelled = withTarget(placed, targets);
-  const rows = capped(settings.history ? evenlySpaced(labelled, timeline) : labelled);
+  const rows = new Int32Array(evenlySpread(settings.history ? evenlySpaced(labelled, timeline) : labelled, MOST_ROWS));
   const truths = pickAll(targets, rows);
   truths.forEach((values, t) => {
     if (countKnown(values) >= LEAST_ROWS) return;

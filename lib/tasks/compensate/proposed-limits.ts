@@ -1,8 +1,7 @@
 import { clamp, quantile } from '../../statistics';
+import { rounded } from '../../values';
 import { usualRange } from './inputs';
 import type { Limits, OffsetRule } from './settings';
-
-const rounded = (value: number) => Number(value.toPrecision(2));
 
 /**
  * Limits in the target's own unit, from what a model predicts over its training log. Predictions are used rather than
@@ -16,9 +15,9 @@ export function proposeLimits(predicted: Float64Array, changes: Float64Array): L
     // Zero lies within them, since a register starts there.
     min: Math.min(0, low - span / 2),
     max: Math.max(0, high + span / 2),
-    maxStep: rounded(clamp(change(0.99), span / 20, span / 4)),
-    deadBand: rounded(span / 200),
-    approvalLimit: rounded(Math.max(1.5 * change(0.999), span / 4)),
+    maxStep: rounded(clamp(change(0.99), span / 20, span / 4), 2),
+    deadBand: rounded(span / 200, 2),
+    approvalLimit: rounded(Math.max(1.5 * change(0.999), span / 4), 2),
   };
 }
 

@@ -1,4 +1,4 @@
-import { brief } from '../../errors';
+import { brief } from '../../words';
 import type { Reason } from '../task';
 import { offsetOf, type Offsets } from './machine';
 

@@ -1,13 +1,15 @@
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { TrainingSet } from '../../store/training-set';
-import { toCell, type Row } from '../../table/cells';
+import { toCell } from '../../table/cells';
 import { recordCell, recordNumber, toMoment, toRecord } from '../../table/record';
+import type { Row } from '../../values';
+import { listNames } from '../../words';
 import type { ActiveModel, Output, Reason, Request, Station, StationPlace } from '../task';
 import { senderFile } from './applied-offsets';
 import { gaugedRow } from './gauged-row';
 import { RUN_FIELD } from './log';
 import { Machine } from './machine';
-import { type CompensationModel } from './model';
+import type { CompensationModel } from './model';
 import { OffsetControl } from './offset-control';
 import { expire, newRun } from './run';
 import type { CompensateSettings } from './settings';

@@ -1,7 +1,7 @@
 // From the inputs' values to the channels of a window. A category has a channel for each of its levels.
 import type { Shape } from '../../signals/signal';
 import { clamp, deviation, mean } from '../../statistics';
-import { describeCategory, type CategoryInput } from '../input-columns';
+import { describeCategory, isCategory, type CategoryInput } from '../input-columns';
 import { missingInput, unseenCategory } from '../reports';
 import type { Reason } from '../task';
 
@@ -12,8 +12,6 @@ export type Series = Float64Array | (number | string | null)[];
 
 /** In deviations. Anything further is as strange, and would only overflow. */
 const FURTHEST = 1e6;
-
-export const isCategory = (input: Input): input is CategoryInput => 'levels' in input;
 
 export const isGap = (value: Series[number]): boolean => value === null || Number.isNaN(value);
 

@@ -1,5 +1,6 @@
 // Class names, and which of them are healthy.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
+import { listNames } from '../../words';
 
 const USUAL_HEALTHY = /^(normal|ok|healthy|good|nominal|baseline|no fault|fault free|正常|健康)$/;
 

@@ -1,16 +1,15 @@
 // The paper's 1-D convolutional network. Its table of layers is lost, so these follow from the window's length.
-import { initializers, layers, sequential } from '@tensorflow/tfjs-layers';
+import { layers, sequential } from '@tensorflow/tfjs-layers';
 import type { Engine, TensorData } from '../../engine/engine';
-import { classBatches, crossEntropy, type ClassExample } from '../../learners/class-training';
+import { trainClassNetworks, withTrainedWeights, type ClassNetwork } from '../../learners/class-training';
 import { rowOf } from '../../learners/features';
-import { Network } from '../../learners/network';
-import { adam } from '../../learners/optimisers';
+import { LossCurve } from '../../learners/loss-curve';
+import { compileEnsemble, type Architecture } from '../../learners/network';
 import type { Shape } from '../../signals/signal';
 import { SHORTEST_SPECTRUM } from '../../signals/spectrum';
-import { mean } from '../../statistics';
 import { rowSetsOf, type Lesson, type Taught, type Voice } from './lesson';
 
-export const BATCH = 32;
+const BATCH = 32;
 /** The first layer sees at most this many places. */
 const PLACES = 128;
 /** In `auto` it is one member of five, and may not take most of the time. */
@@ -22,17 +21,13 @@ const FURTHEST = 10;
  * A long window is folded, several samples to a place, which makes the first kernel a wide one with a stride.
  * Rows of features have no time to speak of, so there the kernels run along the features.
  */
-export function foldedShape({ channels, length }: Shape): [places: number, depth: number] {
+function foldedShape({ channels, length }: Shape): [places: number, depth: number] {
   if (length < SHORTEST_SPECTRUM) return [channels * length, 1];
   const stride = Math.ceil(length / PLACES);
   return [Math.floor(length / stride), stride * channels];
 }
 
-/** Without a seed the weights start at zero, which is quicker when trained ones will replace them. */
-export function cnnLayers(shape: Shape, classCount: number, seed?: number) {
-  let count = 0;
-  const weights = () => (seed === undefined ? 'zeros' : initializers.glorotUniform({ seed: seed * 16 + ++count }));
-  const inputShape = foldedShape(shape);
+function cnnLayers(inputShape: number[], classCount: number, weights: Parameters<Architecture>[0]) {
   const stack: layers.Layer[] = [];
   for (let [places] = inputShape, filters = 16; filters <= 32 || places > 8; filters *= 2) {
     const first = stack.length === 0 ? { inputShape, kernelSize: 5 } : { kernelSize: 3 };
@@ -59,6 +54,15 @@ export function cnnLayers(shape: Shape, classCount: number, seed?: number) {
   });
 }
 
+export const cnnFor = (shape: Shape, classCount: number): ClassNetwork => ({
+  architecture: (weights) => cnnLayers(foldedShape(shape), classCount, weights),
+  shape: foldedShape(shape),
+  classCount,
+  batchSize: BATCH,
+  rate: 0.003,
+  tiny: true,
+});
+
 /** A window as the network takes it: in order of time, and less any samples that do not fill a place. */
 function arrange(signal: Float32Array, shape: Shape): Float32Array {
   const { channels, length } = shape;
@@ -73,43 +77,11 @@ function arrange(signal: Float32Array, shape: Shape): Float32Array {
 }
 
 export async function loadCnn(weights: TensorData[], shape: Shape, classCount: number, engine: Engine) {
-  const network = new Network(() => cnnLayers(shape, classCount));
-  const program = await engine.compile({
-    inputs: [[1, ...foldedShape(shape)]],
-    constants: weights,
-    tiny: true,
-    compute: ({ inputs, constants }) => ({ outputs: [network.forward(constants, inputs[0])] }),
-  });
+  const program = await compileEnsemble(engine, withTrainedWeights(cnnFor(shape, classCount), weights));
   return {
     logits: async (signal) => [...(await program.run([arrange(signal, shape)]))[0]],
-    dispose: () => program.dispose().then(() => network.dispose()),
+    dispose: () => program.dispose(),
   } satisfies Voice;
-}
-
-interface CnnTraining extends Pick<Lesson, 'shape' | 'classCount' | 'engine'> {
-  steps: number;
-  seed: number;
-  onStep(fit: number, step: number, loss: number): void;
-}
-
-/** The trained weights for each set of examples. */
-export function fitCnns(training: CnnTraining, sets: ClassExample[][]): Promise<TensorData[][]> {
-  const { shape, classCount, steps, seed } = training;
-  const network = new Network(() => cnnLayers(shape, classCount, seed));
-  const fits = sets.map((examples, fit) => ({
-    initialWeights: network.initialWeights,
-    nextBatch: classBatches(examples, classCount, BATCH, seed),
-    onStep: (step: number, loss: number) => training.onStep(fit, step, loss),
-  }));
-  const batchShapes = [
-    [BATCH, ...foldedShape(shape)],
-    [BATCH, classCount],
-  ];
-  const optimiser = adam({ rate: 0.003, steps, weightDecay: 0 });
-  const loss = crossEntropy((inputs) => inputs);
-  return network
-    .train(training.engine(), { steps, optimiser, batchShapes, loss, tiny: true }, fits)
-    .finally(() => network.dispose());
 }
 
 export async function teachCnn(lesson: Lesson): Promise<Taught<TensorData[]>> {
@@ -118,17 +90,18 @@ export async function teachCnn(lesson: Lesson): Promise<Taught<TensorData[]>> {
   const sets = rowSetsOf(lesson).map((rows) => Array.from(rows, (row) => examples[row]));
   const perEpoch = Math.ceil(labels.length / BATCH);
   const steps = Math.min(settings.epochs * perEpoch, settings.method === 'auto' ? MOST_AUTO_STEPS : Infinity);
-  const losses: number[][] = [];
+  const curve = new LossCurve(perEpoch);
   const onStep = (fit: number, step: number, loss: number) => {
-    if (fit === folds.length) (losses[Math.floor(step / perEpoch)] ??= []).push(loss);
+    if (fit === folds.length) curve.add(step, loss);
     progress((fit + step / steps) / sets.length);
   };
-  const weights = await fitCnns({ ...lesson, steps, seed: settings.seed, onStep }, sets);
+  const schedule = { engine: engine(), steps, seed: settings.seed, onStep };
+  const weights = await trainClassNetworks(cnnFor(shape, classCount), schedule, sets);
   const heldOut = Array.from(labels, (): number[] => []);
   for (const [fold, { heldOut: rows }] of folds.entries()) {
     const voice = await loadCnn(weights[fold], shape, classCount, engine());
     for (const row of rows) heldOut[row] = await voice.logits(rowOf(signals, row));
     await voice.dispose();
   }
-  return { state: weights[folds.length], heldOut, figures: { losses: losses.map(mean) } };
+  return { state: weights[folds.length], heldOut, figures: { losses: curve.points } };
 }

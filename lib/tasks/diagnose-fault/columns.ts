@@ -1,7 +1,8 @@
 // Which column of a table plays which part.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import type { Table } from '../../table/table';
-import { inputNames, isCounter } from '../input-columns';
+import { listNames } from '../../words';
+import { holdsCategories, inputNames, isCounter } from '../input-columns';
 import type { DiagnoseSettings } from './settings';
 
 export interface Roles {
@@ -42,14 +43,13 @@ export function findRoles(
 /** Unless inputs are named, text is left out: beside signals it is mostly a note that gives the answer away. */
 export function findInputs(table: Table, roles: Omit<Roles, 'inputs'>, settings: DiagnoseSettings): Roles['inputs'] {
   const { inputs: named, categories } = settings;
-  const isText = (name: string) => table.column(name).kind === 'text';
   const isUnfit = (name: string) =>
-    !categories.includes(name) && (isText(name) || isCounter(table.column(name).asNumbers()));
+    !categories.includes(name) && (table.column(name).kind === 'text' || isCounter(table.column(name).asNumbers()));
   const others = [roles.label, roles.group, roles.time, TAKE_FIELD];
   const unfit = named.length > 0 ? [] : table.names.filter((name) => !others.includes(name) && isUnfit(name));
   return inputNames(table, named, roles.label ? [roles.label] : [], [...others, ...unfit]).map((name) => ({
     name,
-    isCategory: categories.includes(name) || isText(name),
+    isCategory: holdsCategories(table, name, categories),
   }));
 }
 

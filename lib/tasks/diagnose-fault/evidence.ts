@@ -1,7 +1,7 @@
 // Names the channels and frequency bands behind an answer.
-import { brief } from '../../errors';
 import type { Trait } from '../../signals/profile';
-import { indexOfMost, sum } from '../../statistics';
+import { addTo, indexOfMost, sum } from '../../statistics';
+import { rounded } from '../../values';
 import type { ClassMemory } from './familiarity';
 
 /** For each trait: how much it speaks for the answer, signed by whether it is higher or lower than it would be. */
@@ -40,7 +40,7 @@ export class Explainer {
   ) {}
 
   private bandOf([from, to]: [number, number], sampleRate: number | undefined) {
-    const shown = (cycles: number) => brief(Number((cycles * (sampleRate ?? 1)).toPrecision(3)));
+    const shown = (cycles: number) => rounded(cycles * (sampleRate ?? 1), 3);
     return { from: shown(from), to: shown(to), unit: sampleRate ? 'Hz' : 'cycles per sample' };
   }
 
@@ -51,7 +51,7 @@ export class Explainer {
     const bands: Evidence['bands'] = [];
     this.traits.forEach((trait, i) => {
       const [channel, share] = [this.names[trait.channel], sizes[i] / total];
-      byChannel.set(channel, (byChannel.get(channel) ?? 0) + share);
+      addTo(byChannel, channel, share);
       if (!trait.band || share < LEAST_SHARE) return;
       bands.push({
         channel,

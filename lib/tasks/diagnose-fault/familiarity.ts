@@ -1,9 +1,9 @@
 // How far a window's profile lies from the examples of a class, against how far its held-out windows did.
-import { columnOf, rowOf } from '../../learners/features';
+import { columnOf, rowOf, type Matrix } from '../../learners/features';
 import { clamp, deviation, evenlySpread, mean, quantile, range } from '../../statistics';
 import { thresholdFor } from '../../validation/calibration';
 import type { Fold } from './folds';
-import { heldOutBy, type Matrix } from './lesson';
+import { heldOutBy } from './lesson';
 
 export interface ClassMemory {
   examples: Float32Array[];

@@ -1,11 +1,11 @@
 // How well answers agree with known classes, for a training's report and for `evaluate`.
-import { percent } from '../../errors';
 import { deviation, mean, sum } from '../../statistics';
 import {
   classificationScore,
   classifiesClearly,
   type ClassificationScore,
 } from '../../validation/classification-metrics';
+import { percent } from '../../words';
 import { byClass, samplesIn, type Window } from './windows';
 
 export interface Score extends ClassificationScore {

@@ -1,6 +1,6 @@
 // Splits windows for validation, with no sample on both sides.
-import { listNames } from '../../errors';
 import { range } from '../../statistics';
+import { listNames } from '../../words';
 import { byClass, splitsByRun, type Window } from './windows';
 
 export interface Fold {

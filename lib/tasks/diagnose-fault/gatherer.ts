@@ -1,8 +1,8 @@
 // Turns what `learn` is given into rows of the training set.
 import { randomUUID } from 'node:crypto';
 import { MachiningError, mustBe } from '../../errors';
-import { isRecord, type Row } from '../../table/cells';
-import { isCategory } from './channels';
+import { isRecord, type Row } from '../../values';
+import { isCategory } from '../input-columns';
 import type { Request } from '../task';
 import type { Input } from './channels';
 import { findRoles, LABEL_FIELD, RUN_FIELD, TAKE_FIELD } from './columns';

@@ -1,12 +1,10 @@
 // What the members of the stack learn from, and what they give back.
 import type { EngineSource } from '../../engine/engine';
-import { rowOf, type Features } from '../../learners/features';
+import { rowOf, type Matrix } from '../../learners/features';
 import type { Describe, Shape } from '../../signals/signal';
 import { range, sum } from '../../statistics';
 import type { Fold } from './folds';
 import type { DiagnoseSettings } from './settings';
-
-export type Matrix = Features<Float32Array>;
 
 export interface Lesson {
   shape: Shape;

@@ -2,9 +2,10 @@ import type { EngineSource } from '../../engine/engine';
 import { profile, traitsOf } from '../../signals/profile';
 import { channelsOf, spreadOf, type Describe, type Shape } from '../../signals/signal';
 import { indexOfMost } from '../../statistics';
+import { isCategory } from '../input-columns';
 import { rowCounts, unlearnedReasons } from '../reports';
 import type { Data, Model, Prediction, Reason, Report } from '../task';
-import { inputsByChannel, isCategory, shapeOf, writeWindow, type Input, type Series } from './channels';
+import { inputsByChannel, shapeOf, writeWindow, type Input, type Series } from './channels';
 import { checkHealthy, classKey, isHealthy } from './classes';
 import { Explainer, weightsAgainst, weightsOfDepartures } from './evidence';
 import { departuresOf, distanceOf, limitOf } from './familiarity';
@@ -110,9 +111,7 @@ export class DiagnosisModel implements Model<DiagnoseSettings> {
   }
 
   private judgeFor(settings: DiagnoseSettings): Judge {
-    const judge = this.judges.get(settings) ?? this.newJudge(settings);
-    this.judges.set(settings, judge);
-    return judge;
+    return this.judges.getOrInsertComputed(settings, () => this.newJudge(settings));
   }
 
   newWatch(settings: DiagnoseSettings): Watch {

@@ -1,7 +1,8 @@
 // From the data to the windows that training uses.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { rowOf } from '../../learners/features';
 import { countKnown, sum } from '../../statistics';
+import { listNames } from '../../words';
 import { rowCounts } from '../reports';
 import type { Data } from '../task';
 import { describeInput, shapeOf, writeWindow } from './channels';

@@ -1,8 +1,10 @@
 // Reads a live payload: one sample, a list of samples, or a list of values for each channel.
-import { listNames, MachiningError, mustBe } from '../../errors';
-import { cellNumber, field, isRecord, toCell, type Cell, type Gaps, type Row } from '../../table/cells';
+import { MachiningError, mustBe } from '../../errors';
+import { cellNumber, toCell, type Cell, type Gaps } from '../../table/cells';
 import { withNames } from '../../table/names';
 import { toRecord } from '../../table/record';
+import { field, isRecord, type Row } from '../../values';
+import { listNames } from '../../words';
 
 export interface Field {
   name: string;

@@ -45,7 +45,7 @@ export const calibrated = ({ calibration }: Stack, balanced: number[]): number[]
   softmax(logitsOf(calibration, balanced), 1);
 
 function temperatureOf(logits: number[][], labels: Uint8Array): number {
-  const rows = evenlySpread([...range(labels.length)], ROWS_FOR_A_TEMPERATURE);
+  const rows = evenlySpread(range(labels.length), ROWS_FOR_A_TEMPERATURE);
   return fitTemperature(
     rows.map((row) => logits[row]),
     rows.map((row) => labels[row]),

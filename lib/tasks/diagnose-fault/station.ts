@@ -1,5 +1,6 @@
 import { TrainingSet } from '../../store/training-set';
-import { isAbsent } from '../../table/cells';
+import { isAbsent } from '../../values';
+import { entryOf } from '../by-topic';
 import { answerOf } from '../reports';
 import type { ActiveModel, Output, Request, Station, StationPlace } from '../task';
 import type { Input } from './channels';
@@ -9,17 +10,7 @@ import type { DiagnosisModel } from './model';
 import type { DiagnoseSettings } from './settings';
 import type { Watch } from './watch';
 
-/** Topics may be part numbers, which never end. */
 const MOST_MACHINES = 1000;
-
-/** Keeps the topic's entry as the newest, and lets the oldest go. */
-function entryOf<Entry>(entries: Map<string, Entry>, topic = '', create: () => Entry): Entry {
-  const entry = entries.get(topic) ?? create();
-  entries.delete(topic);
-  entries.set(topic, entry);
-  if (entries.size > MOST_MACHINES) entries.delete(entries.keys().next().value ?? '');
-  return entry;
-}
 
 export class DiagnosisStation implements Station<DiagnosisModel> {
   collecting: string | undefined;
@@ -38,14 +29,14 @@ export class DiagnosisStation implements Station<DiagnosisModel> {
   }
 
   async predict(request: Request, { model, version }: ActiveModel<DiagnosisModel>): Promise<Output[]> {
-    const watch = entryOf(this.watches, request.topic, () => model.newWatch(this.settings));
+    const watch = entryOf(this.watches, MOST_MACHINES, request.topic ?? '', () => model.newWatch(this.settings));
     const answers = await watch.take(request.payload, request, request.reset);
     this.collecting = watch.stream.collecting;
     return answers.map((answer) => answerOf(answer, version));
   }
 
   learn(request: Request): { label: unknown; samples: number } {
-    const rows = entryOf(this.gatherers, request.topic, () => new Gatherer(this.settings)).rowsOf(
+    const rows = entryOf(this.gatherers, MOST_MACHINES, request.topic ?? '', () => new Gatherer(this.settings)).rowsOf(
       request,
       this.channels,
     );

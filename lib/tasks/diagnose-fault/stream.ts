@@ -2,7 +2,7 @@
 import { MachiningError } from '../../errors';
 import { cellNumber, type Cell } from '../../table/cells';
 import { toMoment } from '../../table/record';
-import { isCategory } from './channels';
+import { isCategory } from '../input-columns';
 import { Pace, type Stamps } from './pace';
 import { isList, readSamples, type Field, type Samples } from './samples';
 import type { DiagnoseSettings } from './settings';

@@ -1,8 +1,8 @@
-import { listNames, percent } from '../../errors';
 import { rowOf } from '../../learners/features';
 import { profile } from '../../signals/profile';
 import { channelsOf, spreadOf } from '../../signals/signal';
 import { indexOfMost, mean } from '../../statistics';
+import { listNames, percent } from '../../words';
 import { stage } from '../progress';
 import type { Data, Report, TrainingContext } from '../task';
 import { checkHealthy, isHealthy } from './classes';

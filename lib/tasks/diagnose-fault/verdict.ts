@@ -1,6 +1,6 @@
 // From the stack's logits to a class, and the reasons why that class may not go to output 1.
-import { listNames, percent } from '../../errors';
 import { indexOfMost, sum } from '../../statistics';
+import { listNames, percent } from '../../words';
 import type { Reason } from '../task';
 import { calibrated, type Stack } from './stack';
 

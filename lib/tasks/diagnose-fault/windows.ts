@@ -1,7 +1,8 @@
 // Cuts recordings into windows, and chooses those to learn from.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import type { Shape } from '../../signals/signal';
-import { clamp, deviation, evenlySpread, mean, median, sum } from '../../statistics';
+import { clamp, deviation, mean, median, sum, thinClasses } from '../../statistics';
+import { listNames } from '../../words';
 import { isGap, type Series } from './channels';
 import type { Recordings } from './recordings';
 
@@ -84,16 +85,8 @@ export function splitsByRun(own: Window[]): boolean {
   return sizes.every((size) => size <= 0.85 * own.length);
 }
 
-/** Thins the commonest classes evenly, so that the rare ones keep every window. */
 export function thinned(windows: Window[], { channels, length }: Shape): Window[] {
   const features = channels * Math.max(length, Math.min(8 * length, 1024));
-  let room = clamp(Math.floor(MOST_FEATURES / features), 200, length < 8 ? 100_000 : 4000);
-  const classes = [...byClass(windows).values()].sort((a, b) => a.length - b.length);
-  return classes
-    .flatMap((own, i) => {
-      const kept = evenlySpread(own, Math.max(2 * LEAST_WINDOWS, Math.floor(room / (classes.length - i))));
-      room -= kept.length;
-      return kept;
-    })
-    .sort((a, b) => a.start - b.start);
+  const room = clamp(Math.floor(MOST_FEATURES / features), 200, length < 8 ? 100_000 : 4000);
+  return thinClasses(byClass(windows).values(), room, 2 * LEAST_WINDOWS).sort((a, b) => a.start - b.start);
 }

@@ -1,8 +1,9 @@
 // Finds the three clusters, and judges whether they are real.
-import { columnOf, featuresOfRows, rowOf, squaredDistance, type Features } from '../../learners/features';
+import { columnOf, featuresOfRows, rowOf, type Features } from '../../learners/features';
 import { drawCentres, settle, type Clustering } from '../../learners/fuzzy-clusters';
 import { shuffle, type Random } from '../../random';
 import { indexOfLeast, mean, range } from '../../statistics';
+import { squaredDistance } from '../../vectors';
 import { GRADES } from './grader';
 
 const PAPER_WIDTH = 180;

@@ -1,9 +1,10 @@
-import { brief, within } from '../../errors';
+import { within } from '../../errors';
 import { rowOf } from '../../learners/features';
 import { indexOfLeast, mean, range } from '../../statistics';
-import { isRecord, type Row } from '../../table/cells';
 import { readTable } from '../../table/read-table';
 import { recordNumber, toRecord } from '../../table/record';
+import { isRecord, type Row } from '../../values';
+import { brief } from '../../words';
 import { missingInput, outOfRange, rowCounts, unlearnedReasons } from '../reports';
 import type { Data, Model, Prediction, Reason, Report } from '../task';
 import { grade, GRADES, networkScaling, scoreOfBurdens, type Grading, type GreenState } from './grader';

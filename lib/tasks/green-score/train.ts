@@ -1,4 +1,4 @@
-import { brief, listNames, MachiningError, percent } from '../../errors';
+import { MachiningError } from '../../errors';
 import { columnOf, featuresOfRows, rowOf, type Features } from '../../learners/features';
 import { membershipsOf } from '../../learners/fuzzy-clusters';
 import { newNetwork, trainWithMomentum } from '../../learners/sigmoid-network';
@@ -6,6 +6,7 @@ import { seededRandom, type Random } from '../../random';
 import { evenlySpread, indexOfMost, mean, pick, range, sum } from '../../statistics';
 import { readTable } from '../../table/read-table';
 import type { Table } from '../../table/table';
+import { brief, listNames, percent } from '../../words';
 import { inputNames, isRowNumber } from '../input-columns';
 import { rowCounts } from '../reports';
 import type { Data, Trained } from '../task';

@@ -3,9 +3,10 @@ import { readFile } from 'node:fs/promises';
 import * as tf from '@tensorflow/tfjs-core';
 import type { Engine, TensorData } from '../../engine/engine';
 import { PictureNetwork, type PictureInput } from '../../engine/picture-network';
-import { listNames, MachiningError, messageOf } from '../../errors';
+import { MachiningError, messageOf } from '../../errors';
 import type { Size } from '../../pictures/picture';
 import { clamp } from '../../statistics';
+import { listNames } from '../../words';
 import { areaOf, type Frame } from './frame';
 import type { InspectSettings } from './settings';
 

@@ -1,11 +1,11 @@
 // Learns which odd cells are defects, knowing only which pictures have one (multiple-instance learning).
 import * as tf from '@tensorflow/tfjs-core';
-import { initializers, layers, sequential } from '@tensorflow/tfjs-layers';
+import { layers, sequential } from '@tensorflow/tfjs-layers';
 import type { Engine, TensorData } from '../../engine/engine';
-import { Network } from '../../learners/network';
+import { compileEnsemble, randomWeights, trainLayers, type Architecture } from '../../learners/network';
 import { adam } from '../../learners/optimisers';
 import { seededRandom } from '../../random';
-import { deviation, mean } from '../../statistics';
+import { deviation, mean, range } from '../../statistics';
 import type { AnomalyMap } from './anomaly';
 import type { Compiled } from './cell-features';
 import type { CellLayout } from './cell-memory';
@@ -58,17 +58,15 @@ export function spotlight(heat: Float32Array, { cells }: Suspects, cellOdds: Flo
   return dimmed;
 }
 
-function spotterNetwork(width: number, seed: number): Network {
-  const random = (layer: number) => initializers.glorotUniform({ seed: 2 * seed + layer });
-  return new Network(() =>
+const spotterLayers =
+  (width: number): Architecture =>
+  (weights) =>
     sequential({
       layers: [
-        layers.dense({ inputShape: [width], units: HIDDEN, activation: 'relu', kernelInitializer: random(0) }),
-        layers.dense({ units: 1, kernelInitializer: random(1) }),
+        layers.dense({ inputShape: [width], units: HIDDEN, activation: 'relu', kernelInitializer: weights() }),
+        layers.dense({ units: 1, kernelInitializer: weights() }),
       ],
-    }),
-  );
-}
+    });
 
 /** The log-odds that a picture has a defect: a soft maximum over its cells. */
 const pictureOdds = (cellOdds: tf.Tensor, suspects: number) =>
@@ -108,20 +106,19 @@ export async function compileSpotter(
   layout: CellLayout,
 ): Promise<Compiled<Suspects, Spotted>> {
   const [count, width] = shapeOf(layout);
-  const network = spotterNetwork(width, 0);
-  const size = network.initialWeights.length;
-  const program = await engine.compile({
-    inputs: [[count, width]],
-    constants: spotter.members.flat(),
+  const program = await compileEnsemble(engine, {
+    architecture: spotterLayers(width),
+    members: spotter.members,
+    inputShape: [count, width],
     tiny: true,
-    compute({ inputs, constants }) {
-      const each = spotter.members.map((_, i) => network.forward(constants.slice(i * size, (i + 1) * size), inputs[0]));
-      return { outputs: [pictureOdds(tf.concat(each), count), tf.mean(tf.concat(each, 1), 1)] };
+    compute(rows, answer) {
+      const each = answer(rows);
+      return [pictureOdds(tf.concat(each), count), tf.mean(tf.concat(each, 1), 1)];
     },
   });
   return {
     run: ({ rows }) => program.run([standardise(spotter, rows)]).then(([odds, cellOdds]) => ({ odds, cellOdds })),
-    dispose: () => program.dispose().then(() => network.dispose()),
+    dispose: () => program.dispose(),
   };
 }
 
@@ -143,28 +140,24 @@ export async function trainSpotter(
     rows: standardise({ centre, scale }, picture.suspects.rows),
   }));
   const folds = Math.max(...pictures.map(({ fold }) => fold)) + 1;
-  const networks = Array.from({ length: folds }, (_, fold) => spotterNetwork(width, seed * folds + fold));
+  const architecture = spotterLayers(width);
   const seen = (heldOut: number, wanted: boolean) =>
     examples.flatMap(({ rows, passes, fold }) => (fold !== heldOut && passes === wanted ? [rows] : []));
-  try {
-    const members = await networks[0].train(
-      engine,
-      {
-        steps: STEPS,
-        optimiser: adam({ rate: 0.01, steps: STEPS, weightDecay: 0.3 }),
-        batchShapes: [[BATCH * count, width], [BATCH]],
-        tiny: true,
-        loss: (forward, [rows, signs]) =>
-          tf.mean(tf.softplus(tf.neg(tf.mul(pictureOdds(forward(rows), count), signs)))),
-      },
-      networks.map(({ initialWeights }, fold) => ({
-        initialWeights,
-        nextBatch: batches([seen(fold, true), seen(fold, false)], seed * folds + fold),
-        onStep: (step) => progress((fold + step / STEPS) / folds),
-      })),
-    );
-    return { centre, scale, members };
-  } finally {
-    for (const network of networks) network.dispose();
-  }
+  const members = await trainLayers(
+    engine,
+    architecture,
+    {
+      steps: STEPS,
+      optimiser: adam({ rate: 0.01, steps: STEPS, weightDecay: 0.3 }),
+      batchShapes: [[BATCH * count, width], [BATCH]],
+      tiny: true,
+      loss: (forward, [rows, signs]) => tf.mean(tf.softplus(tf.neg(tf.mul(pictureOdds(forward(rows), count), signs)))),
+    },
+    Array.from(range(folds), (fold) => ({
+      initialWeights: randomWeights(architecture, 2 * (seed * folds + fold)),
+      nextBatch: batches([seen(fold, true), seen(fold, false)], seed * folds + fold),
+      onStep: (step) => progress((fold + step / STEPS) / folds),
+    })),
+  );
+  return { centre, scale, members };
 }

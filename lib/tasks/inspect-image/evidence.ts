@@ -2,7 +2,7 @@
 import { evenlySpread, indexOfLeast, mean, sum } from '../../statistics';
 import { thresholdFor } from '../../validation/calibration';
 import { auroc } from '../../validation/classification-metrics';
-import { type Example } from './method';
+import type { Example } from './method';
 import { onScale, scaleOf, type ScoreScale } from './score-scale';
 
 /** The anomaly score; then, where defects were taught, the spotter's and the classifier's. */

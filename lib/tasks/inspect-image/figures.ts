@@ -1,7 +1,7 @@
 // How well verdicts agree with known classes, for a training's report and for `evaluate`.
-import { percent } from '../../errors';
 import { mean } from '../../statistics';
 import { auroc, classificationScore, type ClassificationScore } from '../../validation/classification-metrics';
+import { percent } from '../../words';
 import type { PartClass } from './method';
 import type { Judgement } from './verdict';
 

@@ -1,13 +1,18 @@
 // The published convolutional network.
 import * as tf from '@tensorflow/tfjs-core';
-import { initializers, layers, sequential } from '@tensorflow/tfjs-layers';
-import type { Computation, Engine, TensorData } from '../../engine/engine';
-import { trace } from '../../engine/trace';
+import { layers, sequential } from '@tensorflow/tfjs-layers';
+import type { Engine, TensorData } from '../../engine/engine';
 import { MachiningError } from '../../errors';
-import { classBatches, crossEntropy, type ClassExample } from '../../learners/class-training';
-import { Network } from '../../learners/network';
-import { adam } from '../../learners/optimisers';
-import { mean, sum } from '../../statistics';
+import {
+  trainClassNetworks,
+  withTrainedWeights,
+  type ClassExample,
+  type ClassNetwork,
+} from '../../learners/class-training';
+import { LossCurve } from '../../learners/loss-curve';
+import { compileEnsemble, ensembleToOnnx, type Architecture } from '../../learners/network';
+import type { Size } from '../../pictures/picture';
+import { sum } from '../../statistics';
 import { softmax } from '../../validation/calibration';
 import { stage } from '../progress';
 import { areaOf, type Frame } from './frame';
@@ -24,34 +29,36 @@ const HELD_OUT_FOLD = 2;
 /** Beyond this, its dense layer and the pictures in training outgrow a small computer. */
 const MOST_PIXELS = 256 ** 2;
 
-/** Without a seed the weights start at zero, which is quicker when trained ones will replace them. */
-function paperNetwork({ height, width }: Frame, classCount: number, seed?: number): Network {
-  let count = 0;
-  const weights = () => (seed === undefined ? 'zeros' : initializers.glorotUniform({ seed: seed * 16 + ++count }));
+function paperLayers({ height, width }: Size, classCount: number, weights: Parameters<Architecture>[0]) {
   const pool = (inputShape?: number[]) => layers.maxPooling2d({ poolSize: 2, inputShape });
   const convolve = (filters: number) =>
     layers.conv2d({ filters, kernelSize: 3, activation: 'relu', kernelInitializer: weights() });
-  return new Network(() =>
-    sequential({
-      layers: [
-        pool([height, width, 3]),
-        convolve(64),
-        pool(),
-        convolve(128),
-        pool(),
-        convolve(256),
-        convolve(512),
-        pool(),
-        layers.flatten(),
-        layers.dense({ units: 128, activation: 'relu', kernelInitializer: weights() }),
-        layers.dense({ units: classCount, kernelInitializer: weights() }),
-      ],
-    }),
-  );
+  return sequential({
+    layers: [
+      pool([height, width, 3]),
+      convolve(64),
+      pool(),
+      convolve(128),
+      pool(),
+      convolve(256),
+      convolve(512),
+      pool(),
+      layers.flatten(),
+      layers.dense({ units: 128, activation: 'relu', kernelInitializer: weights() }),
+      layers.dense({ units: classCount, kernelInitializer: weights() }),
+    ],
+  });
 }
 
-/** Takes planes of bytes as [count, 3, height, width], and gives pixels from -1 to 1. */
-const rescale = (planes: tf.Tensor) => tf.sub(tf.div(tf.transpose(planes, [0, 2, 3, 1]), 127.5), 1);
+/** It takes planes of bytes, which become pixels from -1 to 1. */
+export const paperNetwork = (size: Size, classCount: number): ClassNetwork => ({
+  architecture: (weights) => paperLayers(size, classCount, weights),
+  shape: [3, size.height, size.width],
+  classCount,
+  prepare: (planes) => tf.sub(tf.div(tf.transpose(planes, [0, 2, 3, 1]), 127.5), 1),
+  batchSize: BATCH,
+  rate: 0.001,
+});
 
 function bytesOf({ colours: { values }, quality }: View): Float32Array {
   const bytes = new Float32Array(values.length);
@@ -71,21 +78,16 @@ function findingOf(logits: number[], classes: PartClass[]): Finding {
 }
 
 export async function loadPaper(state: PaperState, frame: Frame, classes: PartClass[], engine: Engine): Promise<Judge> {
-  const network = paperNetwork(frame, classes.length);
-  const answering: Computation = {
-    inputs: [[1, 3, frame.height, frame.width]],
-    constants: state.weights,
-    compute: ({ inputs, constants }) => ({ outputs: [network.forward(constants, rescale(inputs[0]))] }),
-  };
-  const program = await engine.compile(answering);
+  const network = withTrainedWeights(paperNetwork(frame, classes.length), state.weights);
+  const program = await compileEnsemble(engine, network);
   return {
     look: async (view) => findingOf([...(await program.run([bytesOf(view)]))[0]], classes),
     toOnnx: () => ({
-      bytes: trace(answering).onnx,
+      bytes: ensembleToOnnx(network),
       inputs: ['red', 'green', 'blue'],
       outputs: classes.map(({ name }) => name),
     }),
-    dispose: () => program.dispose().then(() => network.dispose()),
+    dispose: () => program.dispose(),
   };
 }
 
@@ -98,34 +100,14 @@ async function fit(lesson: Lesson): Promise<{ weights: TensorData[]; losses: num
   }
   const stepsPerEpoch = Math.ceil(pictures.length / BATCH);
   const steps = settings.epochs * stepsPerEpoch;
-  const losses = Array.from({ length: settings.epochs }, (): number[] => []);
-  const network = paperNetwork(frame, classes.length, settings.seed);
-  const onStep = (step: number, loss: number) => {
-    losses[Math.floor(step / stepsPerEpoch)].push(loss);
+  const curve = new LossCurve(stepsPerEpoch);
+  const onStep = (_: number, step: number, loss: number) => {
+    curve.add(step, loss);
     stage(progress, 0.03, 1)(step / steps);
   };
-  const [weights] = await network
-    .train(
-      engine,
-      {
-        steps,
-        optimiser: adam({ rate: 0.001, steps, weightDecay: 0 }),
-        batchShapes: [
-          [BATCH, 3, frame.height, frame.width],
-          [BATCH, classes.length],
-        ],
-        loss: crossEntropy(rescale),
-      },
-      [
-        {
-          initialWeights: network.initialWeights,
-          nextBatch: classBatches(pictures, classes.length, BATCH, settings.seed),
-          onStep,
-        },
-      ],
-    )
-    .finally(() => network.dispose());
-  return { weights, losses: losses.map(mean) };
+  const schedule = { engine, steps, seed: settings.seed, onStep };
+  const [weights] = await trainClassNetworks(paperNetwork(frame, classes.length), schedule, [pictures]);
+  return { weights, losses: curve.points };
 }
 
 export async function trainPaper(lesson: Lesson): Promise<Taught<PaperState>> {

@@ -1,5 +1,6 @@
 // What the two methods have in common.
 import type { Engine } from '../../engine/engine';
+import type { OnnxExport } from '../task';
 import type { Frame } from './frame';
 import type { Planes } from './planes';
 import type { InspectSettings } from './settings';
@@ -23,7 +24,7 @@ export interface Finding {
 
 export interface Judge {
   look(view: View): Promise<Finding>;
-  toOnnx?(): { bytes: Uint8Array; inputs: string[]; outputs: string[] };
+  toOnnx?(): OnnxExport;
   dispose(): Promise<void>;
 }
 

@@ -1,10 +1,10 @@
+import { hash } from 'node:crypto';
 import type { EngineSource } from '../../engine/engine';
-import { MachiningError, messageOf } from '../../errors';
+import { within } from '../../errors';
 import { openPicture, type Picture } from '../../pictures/picture';
 import { listPictures } from '../../pictures/picture-set';
-import { checksumOf } from '../../store/model-file';
 import { unlearnedReasons } from '../reports';
-import type { Data, Model, Prediction, Reason, Report } from '../task';
+import type { Data, Model, OnnxExport, Prediction, Reason, Report } from '../task';
 import { figuresOf, summaryOf, type Outcome } from './figures';
 import { framedPixels, maskOf } from './frame';
 import { boxRound, drawHeatMap } from './heat-map';
@@ -78,7 +78,7 @@ export class InspectionModel implements Model<InspectSettings> {
     const { reasons, ...judged } = judge(finding, state, thresholds);
 
     // Of the thumbnail, which leaves out a clock that the camera draws into an ignored region.
-    const checksum = checksumOf(new Uint8Array(view.thumbnail.values.buffer));
+    const checksum = hash('sha256', view.thumbnail.values);
     const frozen = settings.frozenCheck && checksum === camera.lastChecksum;
     camera.lastChecksum = checksum;
     const doubts = [this.unusable(picture, view) ?? [], frozen ? FROZEN : [], unlearnedReasons(this.report)].flat();
@@ -112,9 +112,7 @@ export class InspectionModel implements Model<InspectSettings> {
     const { classes, scoring } = this.state;
     const outcomes: Outcome[] = [];
     for (const { picture, name, label = unlabelledClass(settings) } of listPictures(source)) {
-      const { value } = await this.newRun({ ...settings, heatMap: 'never' })(picture).catch((error: unknown) => {
-        throw error instanceof MachiningError ? new MachiningError(error.code, `${name}: ${messageOf(error)}`) : error;
-      });
+      const { value } = await within(name, () => this.newRun({ ...settings, heatMap: 'never' })(picture));
       outcomes.push({
         ...value,
         name,
@@ -130,7 +128,7 @@ export class InspectionModel implements Model<InspectSettings> {
     };
   }
 
-  toOnnx(): ReturnType<NonNullable<Judge['toOnnx']>> | undefined {
+  toOnnx(): OnnxExport | undefined {
     return this.method.toOnnx?.();
   }
 

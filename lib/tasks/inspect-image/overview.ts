@@ -1,7 +1,8 @@
 // What the whole-picture classifier sees of a picture.
-import { columnOf, dot, unitLength } from '../../learners/features';
+import { columnOf } from '../../learners/features';
 import type { FeatureGroup } from '../../learners/kernel-classifier';
 import { mean } from '../../statistics';
+import { dot, unitLength } from '../../vectors';
 import type { AnomalyMap } from './anomaly';
 import type { Described } from './cell-features';
 

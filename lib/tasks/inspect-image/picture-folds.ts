@@ -1,6 +1,6 @@
 // Splits pictures for validation so that no part is on both sides.
-import { dot, unitLength } from '../../learners/features';
 import { median } from '../../statistics';
+import { dot, unitLength } from '../../vectors';
 import type { Alignment } from './alignment';
 import { meanPlane, type Planes } from './planes';
 

@@ -5,6 +5,7 @@ import { openPicture } from '../../pictures/picture';
 import { labelOf, picturesInFolder } from '../../pictures/picture-set';
 import { PictureStore } from '../../pictures/picture-store';
 import { nameOfSegment } from '../../store/folders';
+import { entryOf } from '../by-topic';
 import {
   ATTENTION,
   GO,
@@ -28,7 +29,6 @@ export interface PictureRequest {
   heatMap?: boolean;
 }
 
-/** Topics may be part numbers, which never end. */
 const MOST_CAMERAS = 100;
 
 const gatheredFolder = (modelFolder: string) => join(modelFolder, 'pictures');
@@ -40,7 +40,6 @@ export function gatheredPictures(modelFolder: string): Data {
 }
 
 export class InspectionStation implements Station<InspectionModel> {
-  /** The most recently used comes last. */
   private readonly cameras = new Map<string, Camera>();
   private newest: Camera = {};
   private readonly gathered: PictureStore;
@@ -58,12 +57,7 @@ export class InspectionStation implements Station<InspectionModel> {
 
   /** A new topic starts from the last picture of any, so that a frozen camera shows even if every part has its own. */
   private cameraOf(topic: string): Camera {
-    const { cameras } = this;
-    this.newest = cameras.get(topic) ?? { ...this.newest };
-    cameras.delete(topic);
-    cameras.set(topic, this.newest);
-    if (cameras.size > MOST_CAMERAS) cameras.delete([...cameras.keys()][0]);
-    return this.newest;
+    return (this.newest = entryOf(this.cameras, MOST_CAMERAS, topic, () => ({ ...this.newest })));
   }
 
   async predict({ payload, receivedAt }: Request, { model, version }: ActiveModel<InspectionModel>): Promise<Output[]> {

@@ -1,11 +1,12 @@
 // The first look at the training pictures: which can be used, and what their classes are.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { openPicture, type Pixels, type Size } from '../../pictures/picture';
 import type { LabelledPicture } from '../../pictures/picture-set';
-import { evenlySpread } from '../../statistics';
-import { checksumOf } from '../../store/model-file';
+import { thinClasses } from '../../statistics';
+import { hash } from 'node:crypto';
+import { listNames } from '../../words';
 import { areaOf, framedPixels, frameFor, gridOf, maskOf, type Frame } from './frame';
-import { type PartClass } from './method';
+import type { PartClass } from './method';
 import { coarsen, type Planes } from './planes';
 import { flawOf, screeningLimits, type Quality } from './quality';
 import type { InspectSettings } from './settings';
@@ -48,16 +49,6 @@ export async function* overlapped<Item, Result>(items: Item[], work: (item: Item
   }
 }
 
-/** Large classes are thinned first, so that rare defects all stay. */
-function thinned<Item extends { label: string }>(pictures: Item[], most: number): Item[] {
-  const classes = [...new Set(pictures.map(({ label }) => label))].map((name) =>
-    pictures.filter(({ label }) => label === name),
-  );
-  let each = most;
-  while (classes.reduce((total, { length }) => total + Math.min(length, each), 0) > most) each--;
-  return classes.flatMap((members) => evenlySpread(members, each));
-}
-
 export class Survey {
   readonly leftOut: LeftOut[] = [];
 
@@ -95,8 +86,7 @@ export class Survey {
 
   /** Dark, overexposed and blurred pictures are found within each class, as classes may differ in just these ways. */
   private screened(pictures: Surveyed[]): Surveyed[] {
-    return [...new Set(pictures.map(({ label }) => label))].flatMap((name) => {
-      const members = pictures.filter(({ label }) => label === name);
+    return [...Map.groupBy(pictures, ({ label }) => label).values()].flatMap((members) => {
       const least = screeningLimits(members.map(({ quality }) => quality));
       return members.flatMap((picture) => {
         const flaw = flawOf(picture.quality, least);
@@ -120,21 +110,24 @@ export class Survey {
     this.needSome(sized);
     const frame = frameFor(sized, this.settings);
     const mask = maskOf(frame);
-    const chosen = new Set(thinned(sized, Math.min(MOST_PICTURES, Math.floor(MOST_CELLS / areaOf(gridOf(frame))))));
+    const classes = [...Map.groupBy(sized, ({ label }) => label).values()];
+    const chosen = new Set(thinClasses(classes, Math.min(MOST_PICTURES, MOST_CELLS / areaOf(gridOf(frame)))));
     for (const entry of sized) if (!chosen.has(entry)) this.leave(entry.name, 'more than memory allows');
 
     const decode = async ({ picture }: LabelledPicture) => framedPixels(await this.open(picture), frame);
-    const attempts = overlapped([...chosen], (entry) =>
-      decode(entry).then(
-        (pixels) => [{ entry, pixels }],
-        (error: unknown) => this.unreadable(entry.name, error),
-      ),
+    const attempts = overlapped(
+      classes.flat().filter((entry) => chosen.has(entry)),
+      (entry) =>
+        decode(entry).then(
+          (pixels) => [{ entry, pixels }],
+          (error: unknown) => this.unreadable(entry.name, error),
+        ),
     );
     const pictures: Surveyed[] = [];
     const seen = new Map<string, LabelledPicture>();
     for await (const attempt of attempts) {
       for (const { entry, pixels } of attempt) {
-        const checksum = checksumOf(pixels.data);
+        const checksum = hash('sha256', pixels.data);
         const twin = seen.get(checksum);
         if (twin && twin.label !== entry.label) {
           throw new MachiningError(

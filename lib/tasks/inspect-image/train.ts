@@ -1,6 +1,6 @@
 import { MachiningError } from '../../errors';
 import { listPictures } from '../../pictures/picture-set';
-import { evenlySpread, median } from '../../statistics';
+import { countsOf, evenlySpread, median } from '../../statistics';
 import { classifiesClearly, ranksClearly } from '../../validation/classification-metrics';
 import { stage } from '../progress';
 import { rowCounts } from '../reports';
@@ -8,7 +8,7 @@ import type { Data, Trained, TrainingContext } from '../task';
 import { learnAlignment, type Alignment } from './alignment';
 import { figuresOf, summaryOf, type Figures } from './figures';
 import { maskOf } from './frame';
-import { type Lesson } from './method';
+import type { Lesson } from './method';
 import { LEAST_DEFECTS, trainAuto } from './method-auto';
 import { trainPaper } from './method-paper';
 import { InspectionModel } from './model';
@@ -18,7 +18,7 @@ import { liveLimits } from './quality';
 import { onScale, scaleOf } from './score-scale';
 import type { InspectSettings } from './settings';
 import type { InspectState } from './state';
-import { classesOf, overlapped, Survey, type LeftOut, type Surveyed } from './survey';
+import { classesOf, overlapped, Survey, type Surveyed } from './survey';
 import { judge, thresholdsOf } from './verdict';
 import { glanceAt, viewOf } from './view';
 import { drawWorst } from './worst-pictures';
@@ -51,12 +51,6 @@ function doubtAbout(
     return `${goodCount} good pictures are too few to set a threshold; give 30 or more.`;
   const measured = bad.length >= LEAST_DEFECTS || method === 'paper';
   return measured && !ranksClearly(good, bad) ? 'It cannot clearly tell the defects from good parts.' : undefined;
-}
-
-function countByReason(leftOut: LeftOut[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const { reason } of leftOut) counts[reason] = (counts[reason] ?? 0) + 1;
-  return counts;
 }
 
 async function alignmentFor(good: Surveyed[], all: Surveyed[], mask: Uint8Array, settings: InspectSettings) {
@@ -143,7 +137,7 @@ export async function trainInspection(
     method: settings.method,
     engine: lesson.engine.name,
     learnable: !doubt,
-    rows: rowCounts(given.length, countByReason(survey.leftOut)),
+    rows: rowCounts(given.length, Object.fromEntries(countsOf(survey.leftOut.map(({ reason }) => reason)))),
     leftOut: survey.leftOut.slice(0, MOST_NAMED),
     validation: `${FOLDS} blocks of neighbouring pictures, with all pictures of a part (${parts} in all) in one block, ${taught.validation}`,
     size: { width: frame.width, height: frame.height },

@@ -1,7 +1,7 @@
 // From a method's finding to a verdict and a label.
-import { brief } from '../../errors';
 import { indexOfLeast } from '../../statistics';
 import { thresholdFor } from '../../validation/calibration';
+import { brief } from '../../words';
 import type { Reason } from '../task';
 import type { Finding } from './method';
 import { onScale } from './score-scale';

@@ -8,8 +8,9 @@ import { newNetwork, trainWithDecay, trainWithMomentum } from '../../learners/si
 import { binFeatures } from '../../learners/trees';
 import { seededRandom } from '../../random';
 import { clamp, evenlySpread, pick, range, sum } from '../../statistics';
+import { isCategory } from '../input-columns';
 import type { ScaledProblem } from './problem';
-import { isCategory, type Space } from './space';
+import type { Space } from './space';
 import { centred, heightAt, termAt, type Surface, type Term } from './surfaces';
 
 export interface Candidate {
@@ -102,7 +103,7 @@ export function networkFitter({ points, target, space }: ScaledProblem, seed: nu
   const features = featuresOfRows(points.map(centred));
   const start = newNetwork(space.width, clamp(space.factors.length + 2, 4, 10), false, seededRandom(seed));
   return async (rows) => {
-    const examples = { features, target, rows: new Int32Array(evenlySpread([...rows], MOST_NETWORK_ROWS)) };
+    const examples = { features, target, rows: new Int32Array(evenlySpread(rows, MOST_NETWORK_ROWS)) };
     const network = isPaper
       ? trainWithMomentum(start, examples, PAPER_TRAINING).network
       : await trainWithDecay(start, examples, 0.02, 50);

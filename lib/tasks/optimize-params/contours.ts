@@ -1,16 +1,11 @@
 // Each result over the two settings that move it most, for the report's picture.
-import { deviation, evenlySpread, indexOfMost, median, range } from '../../statistics';
+import { commonest, deviation, evenlySpread, median, range } from '../../statistics';
+import { isCategory } from '../input-columns';
 import { valueAt, type Response } from './response';
-import { isCategory, type Space } from './space';
+import type { Space } from './space';
 import type { Trials } from './trials';
 
 const [TICKS, MOST_TRIALS] = [21, 200];
-
-function commonest(values: Float64Array): number {
-  const counts: number[] = [];
-  for (const value of values) counts[value] = (counts[value] ?? 0) + 1;
-  return indexOfMost(Array.from(counts, (count) => count ?? 0));
-}
 
 /** The other settings are held at their usual values. Undefined without two numeric settings that vary. */
 export function contourOf(response: Response, space: Space, { settings }: Trials) {
@@ -33,7 +28,7 @@ export function contourOf(response: Response, space: Space, { settings }: Trials
     axes: [x, y].map(({ name, low, high }) => ({ name, low, high })),
     held,
     heights: y.ticks.map((down) => x.ticks.map((across) => heightAt(usual.with(x.at, across).with(y.at, down)))),
-    trials: evenlySpread([...range(settings[0].length)], MOST_TRIALS).map((row) => [
+    trials: evenlySpread(range(settings[0].length), MOST_TRIALS).map((row) => [
       settings[x.at][row],
       settings[y.at][row],
     ]),

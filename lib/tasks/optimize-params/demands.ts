@@ -1,6 +1,8 @@
 // The goals of a search, one for each name, checked against the model.
-import { brief, listNames, MachiningError } from '../../errors';
-import { isCategory, type Factor } from './space';
+import { MachiningError } from '../../errors';
+import { brief, listNames } from '../../words';
+import { isCategory } from '../input-columns';
+import type { Factor } from './space';
 import type { Goal, Wishes } from './wishes';
 
 export interface Demand {

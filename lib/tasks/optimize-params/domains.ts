@@ -1,8 +1,11 @@
 // The values that each setting may take in a search.
-import { listNames, MachiningError, mustBe } from '../../errors';
+import { MachiningError, mustBe } from '../../errors';
 import { clamp } from '../../statistics';
-import { Gaps, parseNumber, toCell } from '../../table/cells';
-import { isCategory, type Factor, type NumberFactor } from './space';
+import { toCell, USUAL_GAPS } from '../../table/cells';
+import { parseNumber, rounded } from '../../values';
+import { listNames } from '../../words';
+import { isCategory } from '../input-columns';
+import type { Factor, NumberFactor } from './space';
 import type { Range, Wishes } from './wishes';
 
 /** Either a list of values in rising order, or every value between two bounds. */
@@ -11,13 +14,9 @@ export type Domain = { values: number[] } | { low: number; high: number };
 const MOST_STEPS = 100_000;
 /** Without a step, a setting is rounded to about this part of its range. */
 const FINEST = 1e-3;
-const NO_GAPS = new Gaps([]);
-
-/** Rids 0.1 + 0.2 of its last digit. */
-const tidy = (value: number) => Number(value.toPrecision(12));
 
 /** A category's name as a table gives it, in which 7.0 is 7. */
-export const levelName = (text: string): string => String(toCell(text, NO_GAPS) ?? text);
+export const levelName = (text: string): string => String(toCell(text, USUAL_GAPS) ?? text);
 
 function allows({ min = -Infinity, max = Infinity, step, values }: Range, value: number): boolean {
   const steps = step ? (value - (min > -Infinity ? min : 0)) / step : 0;
@@ -33,7 +32,9 @@ function stepsBetween(low: number, high: number, { min = 0, step = 1 }: Range, n
   const [first, last] = [Math.floor((low - min) / step), Math.ceil((high - min) / step)];
   if (last - first > MOST_STEPS)
     throw new MachiningError('too-large', `The step of '${name}' gives over ${MOST_STEPS} values.`);
-  const values = Array.from({ length: last - first + 1 }, (_, i) => Number(tidy(min + (first + i) * step).toFixed(15)));
+  const values = Array.from({ length: last - first + 1 }, (_, i) =>
+    Number(rounded(min + (first + i) * step).toFixed(15)),
+  );
   return values.filter((value) => value >= low && value <= high);
 }
 

@@ -1,6 +1,6 @@
 // Several narrow bands at once leave a thin sliver of settings, which evolution nears but seldom hits.
-import { dot } from '../../learners/features';
 import { clamp } from '../../statistics';
+import { dot } from '../../vectors';
 import { excess } from './demands';
 import { bySafety, type Option, type Quest } from './quest';
 

@@ -1,10 +1,10 @@
 // Bayesian optimisation: the next trial is the one whose expected improvement, times its chance of keeping the limits,
 // is greatest. Without goals it is the one about which least is known.
 import { evolve, populationFor, randomGenes } from '../../learners/evolution';
-import { squaredDistance } from '../../learners/features';
 import { beliefAt, condition, fitKernel, meanAt, observe } from '../../learners/gaussian-process';
 import type { Random } from '../../random';
 import { evenlySpread, mean, normalShare, sum } from '../../statistics';
+import { squaredDistance } from '../../vectors';
 import { demandsOf, excess, type Demand } from './demands';
 import { decoderOf, type Domain } from './domains';
 import { casesOf, fromScale, scaleOf } from './problem';

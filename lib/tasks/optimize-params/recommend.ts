@@ -1,7 +1,8 @@
 // The best settings for some goals, each with what speaks for and against it.
-import { brief, MachiningError, percent } from '../../errors';
+import { MachiningError } from '../../errors';
 import { seededRandom } from '../../random';
 import { clamp, evenlySpread, indexOfLeast, range } from '../../statistics';
+import { brief, percent } from '../../words';
 import type { Prediction, Reason } from '../task';
 import { demandsOf, excess, type Demand } from './demands';
 import { domainsOf, rangesFor, type Domain } from './domains';
@@ -70,7 +71,7 @@ export function recommend(model: OptimizeModel, payload: unknown, settings: Opti
   function search(staysTested: boolean) {
     const quest = new Quest(space, domains, demands, responses, staysTested ? region : undefined, settings.confidence);
     const random = seededRandom(settings.seed);
-    const starts = evenlySpread([...range(trialCount(trials))], MOST_STARTS).map((row) =>
+    const starts = evenlySpread(range(trialCount(trials)), MOST_STARTS).map((row) =>
       Float64Array.from(valuesOf(trials, row), (value, i) => geneOf(domains[i], value)),
     );
     const steps =

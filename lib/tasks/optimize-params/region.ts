@@ -1,7 +1,7 @@
 // The settings that trials have covered. Every setting may be within its range and their combination still untried.
 import { factorise, triangle, whiten } from '../../learners/cholesky';
-import { farthestFirst, squaredDistance } from '../../learners/features';
 import { mean, quantile } from '../../statistics';
+import { farthestFirst, squaredDistance } from '../../vectors';
 
 export interface Region {
   /** The ellipsoid round the trials: their mean, the factor of their covariance, and its squared radius. */

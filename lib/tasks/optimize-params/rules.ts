@@ -1,8 +1,10 @@
 // The paper's decision tree: bins the settings and a result, and words its rules.
-import { brief } from '../../errors';
 import { growRules, informationGains, type Attribute, type Rule } from '../../learners/gain-tree';
 import { quantileOfSorted, range, sortedKnown } from '../../statistics';
-import { isCategory, type Factor, type Values } from './space';
+import { rounded } from '../../values';
+import { brief } from '../../words';
+import { isCategory } from '../input-columns';
+import type { Factor, Values } from './space';
 
 export interface RuleSet {
   /** For each factor, where its bins end; the last bin has no end. A category's bins are its levels. */
@@ -27,8 +29,7 @@ export const binOf = (cuts: number[], value: number): number => cuts.filter((cut
 export function naturalCuts(values: Float64Array): number[] {
   const sorted = sortedKnown(values);
   const distinct = [...new Set(sorted)];
-  if (distinct.length <= 3)
-    return distinct.slice(1).map((value, i) => Number(((distinct[i] + value) / 2).toPrecision(12)));
+  if (distinct.length <= 3) return distinct.slice(1).map((value, i) => rounded((distinct[i] + value) / 2));
   const usual = [0.05, 0.95].map((share) => quantileOfSorted(sorted, share));
   const [least, most] = usual[0] < usual[1] ? usual : [distinct[0], distinct[distinct.length - 1]];
   const unit = 10 ** Math.floor(Math.log10(most - least));
@@ -37,7 +38,7 @@ export function naturalCuts(values: Float64Array): number[] {
   const parts = units % 3 === 0 ? 3 : [2, 4, 8].includes(units) ? 4 : 5;
   const offsets =
     units === 7 ? [2, 5] : units === 11 ? [4, 8] : Array.from(range(parts - 1), (i) => ((i + 1) * units) / parts);
-  return offsets.map((offset) => Number(((low + offset) * unit).toPrecision(12)));
+  return offsets.map((offset) => rounded((low + offset) * unit));
 }
 
 /** `settings` holds each factor's values. Rows whose result is NaN are left out. */

@@ -3,11 +3,11 @@
 import type { Rule } from '../../learners/gain-tree';
 import type { Random } from '../../random';
 import { quantile, range } from '../../statistics';
+import { isCategory } from '../input-columns';
 import { excess, hasLimit, type Demand } from './demands';
 import { decoderOf } from './domains';
 import type { Option, Quest } from './quest';
 import { ruleSetOf, spanOf, type RuleSet } from './rules';
-import { isCategory } from './space';
 
 /** Points in a first grid, and in a refined one. */
 const [COARSE, FINE] = [500, 5000];

@@ -1,5 +1,5 @@
 import type { SettingsReader } from '../../settings';
-import { parseNumber } from '../../table/cells';
+import { parseNumber } from '../../values';
 import { readCommonSettings, type CommonSettings } from '../common-settings';
 import { readFormWishes, type Wishes } from './wishes';
 

@@ -1,6 +1,6 @@
 // Picks a few answers that differ from each other, among all that a search has looked at.
-import { farthestFirst, squaredDistance } from '../../learners/features';
 import { evenlySpread, indexOfLeast, sum } from '../../statistics';
+import { farthestFirst, squaredDistance } from '../../vectors';
 import { bySafety, type Option } from './quest';
 import { LEAST_DIFFERENCE } from './space';
 

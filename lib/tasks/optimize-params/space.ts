@@ -1,8 +1,8 @@
 // Settings as points for the learners. A number runs from 0 to 1 over what was tried, and a category has a coordinate
 // for each level.
 import { sum } from '../../statistics';
-import type { Row } from '../../table/cells';
-import type { CategoryInput } from '../input-columns';
+import type { Row } from '../../values';
+import { isCategory, type CategoryInput } from '../input-columns';
 
 export interface NumberFactor {
   name: string;
@@ -17,8 +17,6 @@ export type Values = ArrayLike<number>;
 
 /** Points that lie nearer to each other are as good as the same settings. */
 export const LEAST_DIFFERENCE = 0.15;
-
-export const isCategory = (factor: Factor): factor is CategoryInput => 'levels' in factor;
 
 const widthOf = (factor: Factor) => (isCategory(factor) ? factor.levels.length : 1);
 

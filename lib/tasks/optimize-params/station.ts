@@ -1,13 +1,14 @@
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { TrainingSet } from '../../store/training-set';
-import { isRecord, type Row } from '../../table/cells';
 import { recordCell, recordNumber, toRecord } from '../../table/record';
+import { isRecord, type Row } from '../../values';
+import { listNames } from '../../words';
+import { isCategory } from '../input-columns';
 import { answerOf } from '../reports';
 import { REPORT, type ActiveModel, type Output, type Request, type Station } from '../task';
 import type { OptimizeModel } from './model';
 import { recommend } from './recommend';
 import type { OptimizeSettings } from './settings';
-import { isCategory } from './space';
 import { suggest } from './suggest';
 
 export class OptimizeStation implements Station<OptimizeModel> {

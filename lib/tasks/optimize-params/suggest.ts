@@ -1,16 +1,17 @@
 // Proposes the next trials: an even spread at first, and then those with the most to gain.
 import { MachiningError } from '../../errors';
-import { squaredDistance } from '../../learners/features';
 import { seededRandom, shuffle, type Random } from '../../random';
 import { range } from '../../statistics';
-import { parseNumber, type Row } from '../../table/cells';
 import { tableOfRows } from '../../table/table';
+import { parseNumber, type Row } from '../../values';
+import { squaredDistance } from '../../vectors';
+import { isCategory } from '../input-columns';
 import type { Prediction } from '../task';
 import { decoderOf, domainsOf, levelName, rangesFor, type Domain } from './domains';
 import { promisingTrials } from './promise';
 import { casesOf } from './problem';
 import type { OptimizeSettings } from './settings';
-import { isCategory, Space, type Factor } from './space';
+import { Space, type Factor } from './space';
 import { readTrials, trialCount, valuesOf, type Trials } from './trials';
 import { narrowed, type Wishes } from './wishes';
 

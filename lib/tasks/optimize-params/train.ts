@@ -1,7 +1,8 @@
-import { brief, listNames } from '../../errors';
 import { range } from '../../statistics';
-import type { Row } from '../../table/cells';
 import { readTable } from '../../table/read-table';
+import { rounded, type Row } from '../../values';
+import { listNames } from '../../words';
+import { isCategory } from '../input-columns';
 import type { Data, Trained, TrainingContext } from '../task';
 import { contourOf } from './contours';
 import { fitResponse } from './fit-response';
@@ -10,16 +11,15 @@ import { problemOf } from './problem';
 import { regionOf } from './region';
 import { naturalCuts, ruleSetOf, wordRule } from './rules';
 import type { OptimizeSettings } from './settings';
-import { isCategory, Space } from './space';
+import { Space } from './space';
 import type { OptimizeState } from './state';
 import { readTrials, trialCount, valuesOf } from './trials';
 
 type Fitted = Awaited<ReturnType<typeof fitResponse>>;
 
 function summaryOf(fitted: Fitted[]): string {
-  const shown = (value: number) => brief(Number(value.toPrecision(3)));
   const errors = fitted.flatMap(({ response: { name, learnable }, figures: { rmse, baseline } }) =>
-    learnable ? `${shown(rmse)} for '${name}' (guessing the mean: ${shown(baseline.rmse)})` : [],
+    learnable ? `${rounded(rmse, 3)} for '${name}' (guessing the mean: ${rounded(baseline.rmse, 3)})` : [],
   );
   const unlearned = fitted.flatMap(({ response: { name, learnable } }) => (learnable ? [] : name));
   return [

@@ -1,9 +1,10 @@
 // The trials that a model learns from.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { evenlySpread, pick, range, sortedKnown } from '../../statistics';
-import type { Row } from '../../table/cells';
 import type { Table } from '../../table/table';
-import { describeCategory, inputNames, isRowNumber } from '../input-columns';
+import type { Row } from '../../values';
+import { listNames } from '../../words';
+import { describeCategory, holdsCategories, inputNames, isRowNumber } from '../input-columns';
 import { rowCounts } from '../reports';
 import type { Report } from '../task';
 import type { OptimizeSettings } from './settings';
@@ -61,9 +62,10 @@ export function readTrials(
   settings: OptimizeSettings,
 ): { trials: Trials; kept: number[]; rows: Report['rows'] } {
   const { inputs, targets } = namesIn(table, settings);
-  const isCategory = (name: string) => settings.categories.includes(name) || table.column(name).kind === 'text';
   const columns = inputs.map((name) =>
-    isCategory(name) ? table.column(name).asCategories() : table.column(name).asNumbers(),
+    holdsCategories(table, name, settings.categories)
+      ? table.column(name).asCategories()
+      : table.column(name).asNumbers(),
   );
   const results = targets.map((name) => table.column(name).asNumbers());
   const complete = [...range(table.rowCount)].filter((row) =>

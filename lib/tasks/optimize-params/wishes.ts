@@ -1,7 +1,8 @@
 // What a form or a message asks for: goals for results, and the values that settings may take.
-import { listNames, MachiningError, mustBe } from '../../errors';
+import { MachiningError, mustBe } from '../../errors';
 import { SettingsReader } from '../../settings';
-import { isAbsent, isRecord, type Row } from '../../table/cells';
+import { isAbsent, isRecord, type Row } from '../../values';
+import { listNames } from '../../words';
 
 export interface Goal {
   /** 1 to minimise, -1 to maximise, 0 for neither. */

@@ -1,7 +1,10 @@
 // What describes a part, in a table and in a live record.
-import { listNames, MachiningError, mustBe } from '../../errors';
-import { cellNumber, type Cell, type Gaps, type Row } from '../../table/cells';
+import { MachiningError, mustBe } from '../../errors';
+import { quantileOfSorted, sortedKnown } from '../../statistics';
+import { cellNumber, type Cell, type Gaps } from '../../table/cells';
 import { recordCell, recordNumber } from '../../table/record';
+import type { Row } from '../../values';
+import { listNames } from '../../words';
 import type { Route } from './operations';
 
 export interface Attribute {
@@ -56,11 +59,8 @@ export function wordsOf(text: string): string[] {
 
 /** Quantiles, each once, from the least value to the most. */
 export function knotsOf(cells: Cell[]): number[] {
-  const sorted = Float64Array.from(
-    cells.filter((cell) => cell !== null),
-    cellNumber,
-  ).sort();
-  const knots = Array.from({ length: KNOTS }, (_, i) => sorted[Math.round((i * (sorted.length - 1)) / (KNOTS - 1))]);
+  const sorted = sortedKnown(cells.map(cellNumber));
+  const knots = Array.from({ length: KNOTS }, (_, i) => quantileOfSorted(sorted, i / (KNOTS - 1)));
   return sorted.length > 0 ? [...new Set(knots)] : [0];
 }
 

@@ -59,10 +59,9 @@ export class Beam {
     const part = this.encoder.encode(cells);
     const most = 2 ** Math.ceil(Math.log2(Math.max(32, ...part.texts.map(({ size }) => size))));
     const room = part.texts.map(() => most);
-    const program =
-      this.describers.get(most) ??
-      this.compile(this.encoder.shapes(1, room), (network, inputs) => [network.describe(inputs)]);
-    this.describers.set(most, program);
+    const program = this.describers.getOrInsertComputed(most, () =>
+      this.compile(this.encoder.shapes(1, room), (network, inputs) => [network.describe(inputs)]),
+    );
     return (await (await program).run(this.encoder.inputs([part], room)))[0];
   }
 

@@ -1,5 +1,5 @@
 // Chooses the route that is most like all the likely ones. It needs fewer corrections than the likeliest does.
-import { sum } from '../../statistics';
+import { addTo, sum } from '../../statistics';
 import { align, editSimilarity } from '../../validation/sequence-metrics';
 import type { Route } from './operations';
 
@@ -15,7 +15,7 @@ const NEGLIGIBLE = 0.005;
 /** Each route once, heaviest first, with weights that add up to `total`. */
 export function tally(votes: Vote[], total = 1): Vote[] {
   const weights = new Map<Route, number>();
-  for (const { route, weight } of votes) if (route) weights.set(route, (weights.get(route) ?? 0) + weight);
+  for (const { route, weight } of votes) if (route) addTo(weights, route, weight);
   const ranked = [...weights].sort((a, b) => b[1] - a[1]);
   const kept = ranked.slice(0, MOST_VOTES).filter(([, weight]) => weight > NEGLIGIBLE * ranked[0][1]);
   const scale = total / sum(kept.map(([, weight]) => weight));

@@ -1,7 +1,8 @@
 // What a planner asks of a route, by the names of operations.
-import { listNames, MachiningError, mustBe } from '../../errors';
+import { MachiningError, mustBe } from '../../errors';
 import type { SettingsReader } from '../../settings';
-import { isAbsent, isRecord } from '../../table/cells';
+import { isAbsent, isRecord } from '../../values';
+import { listNames } from '../../words';
 
 export interface Constraints {
   first: string[];

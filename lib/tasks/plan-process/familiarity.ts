@@ -1,7 +1,7 @@
 // Whether past parts had values like a new part's.
-import { listNames } from '../../errors';
-import { mean } from '../../statistics';
+import { addTo, countsOf, mean } from '../../statistics';
 import { cellNumber, type Cell } from '../../table/cells';
+import { listNames } from '../../words';
 import { missingInput, outOfRange, unseenCategory } from '../reports';
 import type { Reason } from '../task';
 import { knotsOf, wordsOf, type Attribute } from './attributes';
@@ -31,12 +31,12 @@ function ofNumbers(name: string, cells: Cell[]): Familiarity {
 }
 
 function ofTexts(name: string, cells: Cell[]): Familiarity {
-  const [values, words] = [new Map<string, number>(), new Map<string, number>()];
-  for (const text of cells.map(plainText)) values.set(text, (values.get(text) ?? 0) + 1);
+  const values = countsOf(cells.map(plainText));
+  const words = new Map<string, number>();
   const lone: string[][] = [];
   for (const [text, count] of values) {
     const own = wordsOf(text);
-    for (const word of own) words.set(word, (words.get(word) ?? 0) + count);
+    for (const word of own) addTo(words, word, count);
     if (count === 1) lone.push(own);
   }
   const isRare = (test: (own: string[]) => boolean) => lone.filter(test).length < RARELY_NEW.word * cells.length;

@@ -1,4 +1,4 @@
-import { mean } from '../../statistics';
+import { countsOf, mean } from '../../statistics';
 import { bleu, editSimilarity } from '../../validation/sequence-metrics';
 import { bestOf, tally } from './consensus';
 import type { Operations, Route } from './operations';
@@ -16,12 +16,7 @@ export const scoreOf = (proposed: Route[], truths: Route[]) => ({
 
 /** The guesses that ignore the part: the commonest route, and of the common ones that most like the rest. */
 export function blindGuesses(routes: Route[]): Record<'commonest' | 'central', Route> {
-  const common = tally(
-    Array.from(
-      Map.groupBy(routes, (route) => route),
-      ([route, all]) => ({ route, weight: all.length }),
-    ),
-  );
+  const common = tally(Array.from(countsOf(routes), ([route, weight]) => ({ route, weight })));
   const sample = tally(routes.map((route, i) => ({ route, weight: Number(i % Math.ceil(routes.length / 24) === 0) })));
   return { commonest: common[0].route, central: bestOf(tally([...common, ...sample])) };
 }

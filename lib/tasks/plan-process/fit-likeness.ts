@@ -1,9 +1,9 @@
 // Weighs the attributes so that each past part's neighbours, without it, make its own route as likely as can be.
-import { dot } from '../../learners/features';
 import { minimise } from '../../learners/minimise';
 import { evenlySpread, indexOfMost, quantile, sum } from '../../statistics';
 import { softmax } from '../../validation/calibration';
 import { editSimilarity } from '../../validation/sequence-metrics';
+import { dot } from '../../vectors';
 import type { Attribute, Part } from './attributes';
 import { bestOf, tally } from './consensus';
 import { measuresOf, type ByKind, type Likeness } from './likeness';

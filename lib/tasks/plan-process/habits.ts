@@ -1,4 +1,5 @@
 // What past routes show of how operations repeat and follow each other.
+import { addTo } from '../../statistics';
 import { countRuns } from '../../validation/sequence-metrics';
 import { EDGE, type Route } from './operations';
 
@@ -6,8 +7,6 @@ const END = String.fromCharCode(EDGE);
 const MOST_ORDERED = 2000;
 /** An operation's escort follows it this often, and in at least so many routes. */
 const [NEARLY_ALWAYS, LEAST_ESCORTS] = [0.95, 3];
-
-const raise = (counts: Map<string, number>, key: string, by: number) => counts.set(key, (counts.get(key) ?? 0) + by);
 
 function occurrences(route: Route, run: string): number {
   let count = 0;
@@ -32,7 +31,7 @@ export class Habits {
     this.leads.clear();
     for (const [run, count] of [...countRuns(route, 1), ...countRuns(END + route + END, 2)]) {
       this.most.set(run, Math.max(count, this.most.get(run) ?? 0));
-      raise(this.totals, run, count);
+      addTo(this.totals, run, count);
     }
   }
 

@@ -1,5 +1,5 @@
 // How far apart two parts are. Each attribute adds one weight if its values differ at all, and another by how much.
-import { evenlySpread } from '../../statistics';
+import { addTo, evenlySpread } from '../../statistics';
 import { knotsOf, wordsOf, type Attribute, type Part } from './attributes';
 import { plainText } from './operations';
 
@@ -26,18 +26,14 @@ const BY_CHANCE = 8;
 
 /** A word has a say as far as it goes with some operation: anodised does, and a customer's name does not. */
 function saysOf(texts: string[], stepSets: Set<string>[]): [string, number][] {
-  const tally = (counts: Map<string, number>, steps: Set<string>) => {
-    for (const step of steps) counts.set(step, (counts.get(step) ?? 0) + 1);
-  };
   const overall = new Map<string, number>();
   const byWord = new Map<string, { count: number; steps: Map<string, number> }>();
   texts.forEach((text, i) => {
-    tally(overall, stepSets[i]);
+    for (const step of stepSets[i]) addTo(overall, step, 1);
     for (const word of wordsOf(text)) {
-      const own = byWord.get(word) ?? { count: 0, steps: new Map<string, number>() };
-      byWord.set(word, own);
+      const own = byWord.getOrInsertComputed(word, () => ({ count: 0, steps: new Map() }));
       own.count++;
-      tally(own.steps, stepSets[i]);
+      for (const step of stepSets[i]) addTo(own.steps, step, 1);
     }
   });
   const total = texts.length;

@@ -1,8 +1,10 @@
 import type { Engine } from '../../engine/engine';
-import { MachiningError, percent } from '../../errors';
+import { MachiningError } from '../../errors';
 import { evenlySpread, indexOfMost } from '../../statistics';
-import { field, type Cell } from '../../table/cells';
+import type { Cell } from '../../table/cells';
 import { toRecord } from '../../table/record';
+import { field } from '../../values';
+import { percent } from '../../words';
 import { unlearnedReasons } from '../reports';
 import type { Data, Model, Prediction, Reason, Report } from '../task';
 import { cellsOf, recordOf, type Part } from './attributes';

@@ -1,5 +1,5 @@
 // Parts as the network takes them.
-import { clamp, mean } from '../../statistics';
+import { addTo, clamp, mean } from '../../statistics';
 import { cellNumber, type Cell } from '../../table/cells';
 import { knotsOf, rankOf, type Attribute, type Part } from './attributes';
 import { plainText } from './operations';
@@ -60,7 +60,7 @@ export class PartEncoder {
     const pairs = new Map<number, number>();
     for (let i = 1; i < codes.length; i++) {
       const pair = codes[i - 1] * (alphabet.length + 1) + codes[i];
-      pairs.set(pair, (pairs.get(pair) ?? 0) + (this.layout.isPaper ? 1 / (codes.length - 1) : share));
+      addTo(pairs, pair, this.layout.isPaper ? 1 / (codes.length - 1) : share);
     }
     return pairs;
   }

@@ -1,10 +1,10 @@
 // Teaches the network each next operation. A batch has a few places from each of many routes.
 import * as tf from '@tensorflow/tfjs-core';
-import type { Engine, TensorData } from '../../engine/engine';
-import { crossEntropyOf } from '../../learners/class-training';
+import type { TensorData } from '../../engine/engine';
+import { crossEntropyOf, type Schedule } from '../../learners/class-training';
 import { descend, type Descent } from '../../learners/descent';
 import { adam } from '../../learners/optimisers';
-import { seededRandom, shuffle } from '../../random';
+import { dealer, seededRandom } from '../../random';
 import { clamp, mean, range } from '../../statistics';
 import type { Part } from './attributes';
 import { HIDDEN, initialWeights, RouteNetwork, WINDOW } from './network';
@@ -17,12 +17,8 @@ const USUAL_EPOCHS = 20;
 const [LEAST_STEPS, MOST_STEPS] = [150, 2000];
 const SAMPLED_BATCHES = 30;
 
-export interface NetworkTraining {
+export interface NetworkTraining extends Schedule {
   layout: Layout;
-  engine: Engine;
-  steps: number;
-  seed: number;
-  onStep(fit: number, step: number, loss: number): void;
 }
 
 /** A route has a place for each step, and one for its end. */
@@ -34,16 +30,9 @@ export function stepsFor(parts: Part[], epochs: number | undefined): number {
   return Math.ceil(epochs ? epochs * perEpoch : clamp(USUAL_EPOCHS * perEpoch, LEAST_STEPS, MOST_STEPS));
 }
 
-/** Gives parts in a new order each time round. */
-function dealer(parts: Part[], seed: number): () => Part[] {
-  const random = seededRandom(seed);
-  const order = range(parts.length);
-  let taken = 0;
-  return () =>
-    Array.from({ length: PARTS_PER_BATCH }, () => {
-      if (taken % order.length === 0) shuffle(order, random);
-      return parts[order[taken++ % order.length]];
-    });
+function partDealer(parts: Part[], seed: number): () => Part[] {
+  const deal = dealer(range(parts.length), seed);
+  return () => Array.from({ length: PARTS_PER_BATCH }, () => parts[deal()]);
 }
 
 /** Evenly spaced places in each route. A long route's count for more, since fewer of them are taken. */
@@ -70,7 +59,7 @@ export function trainNetworks(training: NetworkTraining, sets: Part[][]): Promis
   const all = sets[sets.length - 1];
   const encoder = new PartEncoder(layout);
   const encode = (parts: Part[]) => parts.map(({ cells }) => encoder.encode(cells));
-  const samples = Array.from({ length: SAMPLED_BATCHES }, dealer(all, seed)).map(encode);
+  const samples = Array.from({ length: SAMPLED_BATCHES }, partDealer(all, seed)).map(encode);
   const pairsIn = (text: number) =>
     samples.map((batch) => new Set(batch.flatMap(({ texts }) => [...texts[text].keys()])).size);
   const room = layout.texts.map((_, text) => Math.ceil(1.1 * Math.max(...pairsIn(text))));
@@ -96,7 +85,7 @@ export function trainNetworks(training: NetworkTraining, sets: Part[][]): Promis
   };
   const start = initialWeights(layout, seed);
   const fits = sets.map((set, fit) => {
-    const [deal, random] = [dealer(set, seed), seededRandom(seed + 1)];
+    const [deal, random] = [partDealer(set, seed), seededRandom(seed + 1)];
     return {
       initialWeights: start,
       nextBatch() {

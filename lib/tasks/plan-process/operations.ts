@@ -1,5 +1,7 @@
 import { MachiningError } from '../../errors';
+import { countsOf } from '../../statistics';
 import type { Cell } from '../../table/cells';
+import { nameKey } from '../../table/names';
 
 /** One character for each step, whose code is its operation's number. Strings are quick to compare, count and cut. */
 export type Route = string;
@@ -10,12 +12,7 @@ export const EDGE = 0;
 const MOST_OPERATIONS = 2000;
 
 /** Text without the differences of case, width and spacing that typing brings. */
-export const plainText = (cell: Cell): string =>
-  String(cell ?? '')
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .trim();
+export const plainText = (cell: Cell): string => nameKey(String(cell ?? ''));
 
 /** The names of operations, numbered from 1. */
 export class Operations {
@@ -28,9 +25,7 @@ export class Operations {
 
   /** Each operation under its commonest spelling. */
   static of(routes: string[][]): Operations {
-    const counts = new Map<string, number>();
-    for (const route of routes) for (const name of route) counts.set(name, (counts.get(name) ?? 0) + 1);
-    const spellings = [...Map.groupBy(counts, ([name]) => plainText(name)).values()];
+    const spellings = [...Map.groupBy(countsOf(routes.flat()), ([name]) => plainText(name)).values()];
     return new Operations(spellings.map((own) => own.sort((a, b) => b[1] - a[1])[0][0]));
   }
 

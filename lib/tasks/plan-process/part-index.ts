@@ -35,7 +35,7 @@ function textRuler(values: Cell[], says: Map<string, number>): Ruler {
   const totals = new Float64Array(values.length);
   values.forEach((value, i) => {
     for (const word of wordsOf(String(value))) {
-      if (!holders.get(word)?.push(i)) holders.set(word, [i]);
+      holders.getOrInsert(word, []).push(i);
       totals[i] += says.get(word) ?? LEAST_SAY;
     }
   });
@@ -57,11 +57,7 @@ function textRuler(values: Cell[], says: Map<string, number>): Ruler {
 function indexAttribute(cells: Cell[], measure: Measure) {
   const keyOf = (cell: Cell) => ('knots' in measure ? cell : plainText(cell));
   const places = new Map<Cell, number>();
-  const valueOf = Int32Array.from(cells, (cell) => {
-    const key = keyOf(cell);
-    if (!places.has(key)) places.set(key, places.size);
-    return places.get(key) ?? 0;
-  });
+  const valueOf = Int32Array.from(cells, (cell) => places.getOrInsert(keyOf(cell), places.size));
   const values = [...places.keys()];
   const ruler = 'knots' in measure ? numberRuler(values, measure.knots) : textRuler(values, new Map(measure.says));
   const gaps = new Float64Array(values.length);

@@ -1,12 +1,14 @@
 // Past parts from a table with a row for each part, or a row for each operation.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { pick, range } from '../../statistics';
-import { field, type Cell } from '../../table/cells';
+import type { Cell } from '../../table/cells';
 import { isDate } from '../../table/dates';
 import type { Column } from '../../table/column';
 import { readTable } from '../../table/read-table';
 import { noSuchColumn, type Table } from '../../table/table';
-import { inputNames, isRowNumber } from '../input-columns';
+import { field } from '../../values';
+import { listNames } from '../../words';
+import { inputNames, isRowNumber, looksSerial } from '../input-columns';
 import { rowCounts } from '../reports';
 import type { Data, Report } from '../task';
 import { checkedLength, type Attribute } from './attributes';
@@ -83,15 +85,14 @@ function byOperation(table: Table, { route, part, sequence }: Record<'route' | '
 const differentCells = (column: Column, rows: number[]) =>
   [...new Set(rows.map((row) => column.cell(row)))].filter((cell) => cell !== null);
 
-/** Dates and serial numbers, which say nothing of a part. Free text has spaces or Chinese in it. */
+/** Dates and serial numbers, which say nothing of a part. */
 function isSerial(column: Column, entries: Entry[]): boolean {
   const cells = differentCells(
     column,
     entries.map(({ rows }) => rows[0]),
   );
-  const isCode = (cell: Cell) => typeof cell === 'string' && /^[\w./-]*\d[\w./-]*$/.test(cell);
   const isUnique = cells.length === entries.length && cells.length > 5;
-  return isRowNumber(column) || isDate(String(cells[0])) || (isUnique && cells.every(isCode));
+  return isRowNumber(column) || isDate(String(cells[0])) || (isUnique && cells.every(looksSerial));
 }
 
 /** Grades such as 45, 304 and 40Cr are names, though most may be numbers. A lone word among numbers is a fault. */

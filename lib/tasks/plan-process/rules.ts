@@ -1,7 +1,8 @@
 // Holds routes to a planner's constraints, and to the repeats that past routes have.
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { indexOfLeast, range } from '../../statistics';
 import { align } from '../../validation/sequence-metrics';
+import { listNames } from '../../words';
 import type { Constraints } from './constraints';
 import type { Habits } from './habits';
 import type { Operations, Route } from './operations';

@@ -1,7 +1,9 @@
-import { listNames, MachiningError } from '../../errors';
+import { MachiningError } from '../../errors';
 import { TrainingSet } from '../../store/training-set';
-import { field, toCell, type Row } from '../../table/cells';
+import { toCell } from '../../table/cells';
 import { toRecord } from '../../table/record';
+import { field, type Row } from '../../values';
+import { listNames } from '../../words';
 import { answerOf } from '../reports';
 import type { ActiveModel, Output, Request, Station } from '../task';
 import { cellsOf } from './attributes';

@@ -1,5 +1,5 @@
-import { percent } from '../../errors';
-import { mean } from '../../statistics';
+import { LossCurve } from '../../learners/loss-curve';
+import { percent } from '../../words';
 import { stage } from '../progress';
 import type { Data, Report, TrainingContext } from '../task';
 import type { Part } from './attributes';
@@ -18,8 +18,6 @@ import { Rules } from './rules';
 import { asGathered, type PlanSettings } from './settings';
 import type { PlanState } from './state';
 import { judge, splitParts, type Trial } from './validation';
-
-const CURVE_POINTS = 50;
 
 /** Corrected routes add to the table that the active model learned from. */
 async function readAll(data: Data, settings: PlanSettings, { store }: TrainingContext) {
@@ -71,10 +69,10 @@ export async function trainPlanner(
   const engine = context.engine();
 
   const steps = stepsFor(parts, settings.epochs);
-  const losses: number[][] = [];
+  const curve = LossCurve.over(steps);
   const progress = stage(context.progress, 0, 0.9);
   const onStep = (fit: number, step: number, loss: number) => {
-    if (fit === folds.length) (losses[Math.floor(step / Math.ceil(steps / CURVE_POINTS))] ??= []).push(loss);
+    if (fit === folds.length) curve.add(step, loss);
     progress((fit + step / steps) / (folds.length + 1));
   };
   const sets = [...folds.map(({ seen }) => seen), parts];
@@ -107,7 +105,7 @@ export async function trainPlanner(
     ...judged.score,
     candidates: judged.candidates,
     networkShare: shares,
-    losses: losses.map(mean),
+    losses: curve.points,
     examples: examplesOf(
       trials.map(({ part }) => part),
       judged.proposed,

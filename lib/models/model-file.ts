@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { MachiningError, messageOf, mustBe } from '../errors';
 import { findTask, TASK_NAMES } from '../tasks/registry';
 import type { Report } from '../tasks/task';
-import { flag, list, number, object, satisfying, text } from './shape';
-import { fromJson, toJson } from './typed-json';
+import { flag, list, number, object, satisfying, text } from '../store/shape';
+import { fromJson, toJson } from '../store/typed-json';
 
 const FORMAT = 1;
 const MARK = 'machining-model';
@@ -18,7 +18,7 @@ export interface SavedModel {
   plots?: object;
 }
 
-export const checksumOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+export const checksumOf = (bytes: Uint8Array): string => hash('sha256', bytes);
 
 export function encodeModel(model: SavedModel): Buffer {
   const body = Buffer.from(toJson(model));

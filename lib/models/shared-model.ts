@@ -2,10 +2,26 @@ import type { Engine, EngineChoice, EngineSource } from '../engine/engine';
 import { engineSource } from '../engine/select-engine';
 import { MachiningError } from '../errors';
 import { modelFolder } from '../store/folders';
-import { ModelStore, type Pointers } from '../store/model-store';
+import { ModelStore, type Pointers } from './model-store';
 import { findTask } from '../tasks/registry';
 import type { ActiveModel, Model, Task } from '../tasks/task';
-import type { NodeSpec, Offer } from './protocol';
+
+/** Where a model is kept, and how many threads its networks may use. */
+export interface ModelPlace {
+  folder: string;
+  task: string;
+  model: string;
+  threads: number;
+}
+
+/** A version that a job has just stored. */
+export interface Offer {
+  version: number;
+  seconds: number;
+  /** For a person, if it would replace a version that works. */
+  waits?: boolean;
+  isImported?: boolean;
+}
 
 export const approvalIdOf = (version: number): string => `version-${version}`;
 
@@ -13,18 +29,13 @@ export const approvalIdOf = (version: number): string => `version-${version}`;
 export class SharedModel {
   readonly store: ModelStore;
   private readonly task: Task;
-  private readonly name: string;
   private pointers: Pointers;
   /** The active version, loaded once for each engine that a node has chosen. */
   private loaded = new Map<EngineChoice, ActiveModel<Model>>();
 
-  constructor(
-    spec: NodeSpec,
-    private readonly threads: number,
-  ) {
-    this.name = spec.model;
-    this.task = findTask(spec.task);
-    this.store = new ModelStore(modelFolder(spec.folder, spec.task, spec.model), spec.task);
+  constructor(private readonly place: ModelPlace) {
+    this.task = findTask(place.task);
+    this.store = new ModelStore(modelFolder(place.folder, place.task, place.model), place.task);
     this.pointers = this.store.pointers.read() ?? {};
   }
 
@@ -37,7 +48,7 @@ export class SharedModel {
   }
 
   engine(choice: EngineChoice): EngineSource {
-    return engineSource(choice, this.threads);
+    return engineSource(choice, this.place.threads);
   }
 
   async load(version: number, engine: EngineChoice): Promise<ActiveModel<Model>> {
@@ -53,7 +64,7 @@ export class SharedModel {
     if (this.pointers.active === undefined) {
       throw new MachiningError(
         'no-model',
-        `The model '${this.name}' has not been trained yet. Send the command train or import first.`,
+        `The model '${this.place.model}' has not been trained yet. Send the command train or import first.`,
       );
     }
     this.loaded.set(engine, (active = await this.load(this.pointers.active, engine)));

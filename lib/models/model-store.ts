@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, MachiningError } from '../errors';
-import { JsonFile } from './json-file';
+import { JsonFile } from '../store/json-file';
 import { checksumOf, decodeModel, type SavedModel } from './model-file';
-import { writeWhole } from './whole-file';
+import { writeWhole } from '../store/whole-file';
 
 export interface VersionSummary {
   version: number;
