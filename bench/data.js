@@ -1,4 +1,5 @@
 // Simulated inputs for the benchmark.
+const { samplesOf, spindle } = require('../demo/spindle');
 const { seededRandom } = require('../dist/lib/random');
 
 const names = (prefix, count) => Array.from({ length: count }, (_, i) => `${prefix}${i + 1}`);
@@ -43,4 +44,21 @@ const BASKETS = {
   'dense: 3,000 rows of 36': () => ({ baskets: states(3000, 36), minSupport: 0.55 }),
 };
 
-module.exports = { adjustmentRows, BASKETS, INPUTS, TARGETS };
+const SAMPLE_RATE = 12_000;
+
+/** Takes the next samples of `sensors` pairs of channels. The faults are faint, so that no cheap member is flawless. */
+function machine(sensors, seed) {
+  const takes = Array.from({ length: sensors }, (_, i) => spindle({ seed: 4 * seed + i, sampleRate: SAMPLE_RATE }));
+  return (count, condition) =>
+    Object.fromEntries(
+      takes.flatMap((take, i) => Object.entries(take(count, condition, 0.08)).map(([name, list]) => [name + i, list])),
+    );
+}
+
+const signalRows = (sensors, runs, samples) =>
+  Array.from({ length: runs }, (_, run) => {
+    const label = ['normal', 'unbalance', 'bearing'][run % 3];
+    return samplesOf(machine(sensors, run)(samples, label)).map((sample) => ({ run, label, ...sample }));
+  }).flat();
+
+module.exports = { adjustmentRows, BASKETS, INPUTS, machine, SAMPLE_RATE, signalRows, TARGETS };

@@ -7,22 +7,29 @@ const RED = require('node-red');
 const { name: PACKAGE } = require('../package.json');
 const { freshFolder } = require('../test/support/folders');
 
-/** Gives a function that sends a message to a node, and waits for the port of its answer. */
+/** Gives a function that sends a message to a node, and waits for the port of its answer. Its `url` is the editor's. */
 async function startFlow(nodes, peer) {
   const userDir = freshFolder();
   const link = join(userDir, 'node_modules', PACKAGE);
   mkdirSync(dirname(link), { recursive: true });
   symlinkSync(join(__dirname, '..'), link, 'junction');
   const logging = { console: { level: 'error' } };
-  RED.init(createServer(), {
+  const server = createServer((request, response) => RED.httpAdmin(request, response));
+  RED.init(server, {
     userDir,
     flowFile: 'flows.json',
     disableEditor: true,
     credentialSecret: false,
     logging,
+    // The checkout has many other node packages.
+    externalModules: { palette: { denyList: ['*'], allowList: [PACKAGE] } },
     functionGlobalContext: { peer },
   });
-  await Promise.all([once(RED.events, 'flows:started'), RED.start()]);
+  await Promise.all([
+    once(RED.events, 'flows:started'),
+    RED.start(),
+    once(server.listen(0, '127.0.0.1').unref(), 'listening'),
+  ]);
   const wired = [...nodes, { id: 'sink', type: 'change', rules: [] }].map((node) => ({
     ...node,
     z: 'tab',
@@ -40,20 +47,22 @@ async function startFlow(nodes, peer) {
     RED.runtime.flows.setFlows({ flows: { flows }, deploymentType: 'full' }),
   ]);
 
-  let waiting;
+  // A node has two messages in hand only when the later one cancels the earlier.
+  const waiting = new Map();
   RED.hooks.add('onSend', ([{ source }]) => {
-    waiting.port = source.port + 1;
+    waiting.get(source.id).at(-1).port = source.port + 1;
   });
   RED.hooks.add('onComplete', ({ node, error }) => {
-    if (node.id !== waiting.id) return;
-    if (error) waiting.reject(error);
-    else waiting.resolve(waiting.port);
+    const { resolve, reject, port } = waiting.get(node.id)?.pop() ?? {};
+    if (error) reject?.(error);
+    else resolve?.(port);
   });
-  return (id, msg) =>
+  const send = (id, msg) =>
     new Promise((resolve, reject) => {
-      waiting = { id, resolve, reject };
+      waiting.getOrInsert(id, []).push({ resolve, reject, port: 0 });
       RED.nodes.getNode(id).receive(msg);
     });
+  return Object.assign(send, { url: `http://127.0.0.1:${server.address().port}` });
 }
 
 module.exports = { startFlow, stopFlow: () => RED.stop() };

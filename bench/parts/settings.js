@@ -1,16 +1,16 @@
 // optimize-params and green-score beside SciPy, scikit-learn and scikit-fuzzy. All are warm, and called as libraries.
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { TrainedModel } = require('../dist/lib');
-const { featuresOfRows, squaredDistance } = require('../dist/lib/learners/features');
-const { seededRandom } = require('../dist/lib/random');
-const { mean, median } = require('../dist/lib/statistics');
-const { clusterSoundly } = require('../dist/lib/tasks/green-score/clustering');
-const { freshFolder } = require('../test/support/folders');
-const { normal, valley } = require('../test/support/trials');
-const { startFlow, stopFlow } = require('./flow');
-const { compare, print, time } = require('./measure');
-const { python } = require('./peers');
+const { TrainedModel } = require('../../dist/lib');
+const { featuresOfRows } = require('../../dist/lib/learners/features');
+const { squaredDistance } = require('../../dist/lib/vectors');
+const { seededRandom } = require('../../dist/lib/random');
+const { mean, median } = require('../../dist/lib/statistics');
+const { clusterSoundly } = require('../../dist/lib/tasks/green-score/clustering');
+const { freshFolder } = require('../../test/support/folders');
+const { normal, valley } = require('../../test/support/trials');
+const { compare, print, time } = require('../measure');
+const { python } = require('../peers');
 
 const goals = { y: 'minimise' };
 
@@ -31,7 +31,7 @@ async function optimise(size, count) {
     x: rows.map((row) => names.map((name) => row[name])),
     y: rows.map(({ y }) => y),
   }));
-  const peer = python({ job: 'optimise', problems });
+  const peer = python('learners.optimise', { problems });
   const theirs = peer.answers.map((values) => Object.fromEntries(names.map((name, i) => [name, values[i]])));
   const regret = (all) => mean(all.map((settings, i) => valleys[i].truth(settings))).toFixed(3);
   const work = `optimise ${size} settings, ${count} trials (${regret(answers)} to ${regret(theirs)} off)`;
@@ -47,7 +47,7 @@ async function cluster(count) {
   writeFileSync(file, features.values);
   let ours;
   const [ms] = await compare([() => (ours = clusterSoundly(features, 2, seededRandom(1)))], { rounds: 3 });
-  const peer = python({ job: 'clusters', file, width: 10 });
+  const peer = python('learners.clusters', { file, width: 10 });
   const off = (found) =>
     mean(centres.map((centre) => Math.min(...found.map((each) => squaredDistance(centre, each))) ** 0.5)).toFixed(2);
   print(
@@ -57,24 +57,6 @@ async function cluster(count) {
     peer.ms,
     2,
   );
-  const objects = rows.map((row) => Object.fromEntries(row.map((value, i) => [`i${i}`, value])));
-  const whole = await time(() => TrainedModel.train('green-score', objects));
-  print(`train green-score on them (${process.resourceUsage().maxRSS >> 10} MB in all)`, whole);
-}
-
-async function messages() {
-  const send = await startFlow([{ id: 'node', type: 'optimize-params', targets: ['y'] }]);
-  const { trials } = valley(4, 1);
-  for (const count of [30, 100_000]) {
-    const payload = trials(count);
-    print(
-      `train message to report, ${count} trials of 4 settings`,
-      await time(() => send('node', { command: 'train', payload })),
-    );
-    const [ms] = await compare([() => send('node', { payload: { goals } })], { rounds: 9 });
-    print('recommend, message to message', ms);
-  }
-  await stopFlow();
 }
 
 module.exports = async () => {
@@ -83,5 +65,4 @@ module.exports = async () => {
   await optimise(5, 50);
   await optimise(12, 100);
   await cluster(100_000);
-  await messages();
 };

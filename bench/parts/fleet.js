@@ -3,9 +3,9 @@ const { execFileSync } = require('node:child_process');
 const { existsSync, statSync } = require('node:fs');
 const { availableParallelism } = require('node:os');
 const { connectAsync } = require('mqtt');
-const { asFolder, shafts } = require('../test/support/pictures');
-const { runExample, startBroker } = require('../test/support/plant');
-const { eventually } = require('../test/support/assertions');
+const { asFolder, shafts } = require('../../test/support/pictures');
+const { runExample, startBroker } = require('../../test/support/plant');
+const { eventually } = require('../../test/support/assertions');
 
 const [SECONDS, WIDTH, IN_FLIGHT] = [15, 640, 4];
 

@@ -1,14 +1,14 @@
 // The classification forest against scikit-learn's: the same rows, 150 trees, and one thread each.
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { CLASS_FOREST_BINS, growClassForest } = require('../dist/lib/learners/class-forest');
-const { ForestVotes } = require('../dist/lib/learners/forest-votes');
-const { binFeatures } = require('../dist/lib/learners/trees');
-const { seededRandom } = require('../dist/lib/random');
-const { indexOfMost, mean, range } = require('../dist/lib/statistics');
-const { freshFolder } = require('../test/support/folders');
-const { compare, print } = require('./measure');
-const { python } = require('./peers');
+const { CLASS_FOREST_BINS, growClassForest } = require('../../dist/lib/learners/class-forest');
+const { ForestVotes } = require('../../dist/lib/learners/forest-votes');
+const { binFeatures } = require('../../dist/lib/learners/trees');
+const { seededRandom } = require('../../dist/lib/random');
+const { indexOfMost, mean, range } = require('../../dist/lib/statistics');
+const { freshFolder } = require('../../test/support/folders');
+const { compare, print } = require('../measure');
+const { python } = require('../peers');
 
 const [WIDTH, TELLING, CLASSES, CLUSTERS, TREES] = [30, 10, 4, 12, 150];
 
@@ -46,7 +46,7 @@ module.exports = async () => {
     const accuracy = mean(
       test.labels.map((label, row) => indexOfMost(shares.values, row * CLASSES, CLASSES) === label),
     );
-    const peer = python({ job: 'forest', folder, width: WIDTH, trees: TREES, repeats });
+    const peer = python('learners.forest', { folder, width: WIDTH, trees: TREES, repeats });
     print(`train a forest on ${rows} rows`, trainMs, 'scikit-learn', peer.trainMs, 2);
     const work = `predict ${rows} rows (accuracy ${accuracy.toFixed(3)} to ${peer.accuracy.toFixed(3)})`;
     print(work, predictMs, 'scikit-learn', peer.predictMs, 2);

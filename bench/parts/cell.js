@@ -3,7 +3,7 @@ const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
 const { globSync, readFileSync } = require('node:fs');
 const { setTimeout } = require('node:timers/promises');
-const { print } = require('./measure');
+const { print } = require('../measure');
 
 const NODES = 7;
 

@@ -43,8 +43,7 @@ module.exports = (tf, { texts, alphabets, filters, known, classes, steps, parts,
   const { describer, writer } = build();
   const anyBelow = (count) => Math.floor(Math.random() * count);
   return {
-    async train() {
-      await tf.setBackend('tensorflow');
+    train() {
       const optimiser = tf.train.adam(0.01);
       for (let step = 0; step < steps; step++) {
         const rows = Array.from({ length: parts }, () => anyBelow(known.length));
@@ -66,18 +65,12 @@ module.exports = (tf, { texts, alphabets, filters, known, classes, steps, parts,
         });
       }
     },
-    async plan() {
-      await tf.setBackend('tensorflow');
+    plan: () =>
       tf.tidy(() => {
         const [part, route] = [describer.apply(textsOf([0])), [0, 0, 0, 0, 0]];
         for (let step = 0; step < planned; step++)
-          route.push(
-            writer
-              .apply([tf.tensor2d([route.slice(-5)]), part])
-              .argMax(1)
-              .dataSync()[0],
-          );
-      });
-    },
+          route.push(tf.argMax(writer.apply([tf.tensor2d([route.slice(-5)]), part]), 1).dataSync()[0]);
+        return route;
+      }),
   };
 };

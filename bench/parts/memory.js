@@ -2,11 +2,11 @@
 const { readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout } = require('node:timers/promises');
-const { toCsv } = require('../demo/lathe');
-const { startNodeRed } = require('../demo/node-red');
-const { median } = require('../dist/lib/statistics');
-const { freshFolder } = require('../test/support/folders');
-const { adjustmentRows, INPUTS, TARGETS } = require('./data');
+const { toCsv } = require('../../demo/lathe');
+const { startNodeRed } = require('../../demo/node-red');
+const { median } = require('../../dist/lib/statistics');
+const { freshFolder } = require('../../test/support/folders');
+const { adjustmentRows, INPUTS, TARGETS } = require('../data');
 
 const TARGET_MB = 40;
 
