@@ -34,6 +34,7 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
       flow = await runExample(path, {
         env,
         userDir,
+        watch: { 'note the signals': 'timestamp' },
         change: { ...quick, compensate: { maxStep: STEP, ...compensate } },
       });
     };
@@ -45,6 +46,21 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
       }
     }
     const settles = () => eventually(() => Math.abs(tags.size - NEEDED) < 1.5, `the offset to be ${NEEDED}`);
+
+    /** Starts the PLC after a while, cleared. Nothing from before may be written, and polls must not have queued up. */
+    async function endOutage() {
+      const [stoppedAt, from] = [tags.ping, Date.now()];
+      await eventually(() => tags.ping > stoppedAt + 30, 'the outage');
+      Object.assign(tags, { size: 0, stamp: 0, echo: 0 });
+      writes.length = 0;
+      const [restartedAt, to] = [tags.ping, Date.now()];
+      await startPlc();
+      await settles();
+      assert.ok(writes.every(({ stamp }) => stamp >= restartedAt));
+      assert.ok(Math.abs(writes[0].size) <= STEP + 0.11, `the first offset was ${writes[0].size}`);
+      const late = flow.shown['note the signals'].filter((polledAt) => polledAt > from && polledAt < to);
+      assert.ok(late.length <= 2, `${late.length} polls had queued up`);
+    }
 
     before(async () => {
       port = await freePort(0);
@@ -125,15 +141,14 @@ for (const [protocol, serve] of Object.entries(PLCS)) {
 
     it('recovers when the PLC comes back cleared, and writes nothing from before', async () => {
       await stopPlc();
-      const stoppedAt = tags.ping;
-      await eventually(() => tags.ping > stoppedAt + 30, 'the outage');
-      Object.assign(tags, { size: 0, stamp: 0, echo: 0 });
-      const restartedAt = tags.ping;
-      writes.length = 0;
-      await startPlc();
-      await settles();
-      assert.ok(writes.every(({ stamp }) => stamp >= restartedAt));
-      assert.ok(Math.abs(writes[0].size) <= STEP + 0.11, `the first offset was ${writes[0].size}`);
+      await endOutage();
+    });
+
+    it('does so too when the PLC is down as the flow starts', async () => {
+      await flow.stop();
+      await stopPlc();
+      await startFlow({ shadow: false });
+      await endOutage();
     });
   });
 }

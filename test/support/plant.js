@@ -9,15 +9,21 @@ const { freshFolder } = require('./folders');
 
 /**
  * `env` replaces variables of the flow's tab, and `change` settings of the nodes that it names, as an integrator would.
- * What each debug node shows is gathered in `shown`, under its name.
+ * What each debug node shows is gathered in `shown`, under its name. So is a property of what the nodes in `watch` send.
  */
-async function runExample(path, { env = {}, change = {}, userDir = freshFolder() } = {}) {
+async function runExample(path, { env = {}, change = {}, watch = {}, userDir = freshFolder() } = {}) {
   const withEnv = (variable) => (variable.name in env ? { ...variable, value: String(env[variable.name]) } : variable);
   const flows = require(`../../examples/${path}`).map((node) => ({
     ...node,
     ...(node.type === 'tab' && { env: node.env?.map(withEnv) }),
     ...change[node.name],
   }));
+  for (const [name, complete] of Object.entries(watch)) {
+    const node = flows.find((each) => each.name === name);
+    const id = `${node.id}-watched`;
+    node.wires = node.wires.map((targets) => [...targets, id]);
+    flows.push({ id, type: 'debug', z: node.z, x: 1, y: 1, name, complete, active: true, tosidebar: true, wires: [] });
+  }
   const nodeRed = await startNodeRed({ userDir, flows });
   const shown = Object.fromEntries(flows.flatMap(({ type, name }) => (type === 'debug' ? [[name, []]] : [])));
   const comms = new WebSocket(`${nodeRed.url.replace('http', 'ws')}/comms`);

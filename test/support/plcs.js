@@ -62,7 +62,9 @@ async function s7(port, tags, onWrite) {
   };
   const { show, take } = mirror(block, layout, tags);
   const server = fork(require.resolve('./s7-server'), [port], { serialization: 'advanced' });
-  assert.ifError((await once(server, 'message'))[0].error || undefined);
+  const [started] = await Promise.race([once(server, 'message'), once(server, 'exit')]);
+  assert.ok(started instanceof Object, 'The S7 server did not start. scripts/build-snap7.js builds it.');
+  assert.ifError(started.error || undefined);
   server.on('message', ({ start, bytes, isRead }) => {
     const end = start + bytes.length;
     show();
