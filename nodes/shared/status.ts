@@ -90,7 +90,9 @@ export class StatusLine {
 
   showResult({ outputs, collecting }: Result): void {
     const shown = outputs.find(({ port }) => port === GO || port === ATTENTION) ?? outputs.find(changesModel);
-    if (shown) this.show(() => statusOf(shown, this.say));
+    // Worded now, since the nodes that follow may have changed the answer by the time it is shown.
+    const status = shown && statusOf(shown, this.say);
+    if (status) this.show(() => status);
     else if (collecting && outputs.length === 0) this.show(() => ({ fill: 'grey', shape: 'dot', text: collecting }));
   }
 
