@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict');
+const { rmSync, writeFileSync } = require('node:fs');
 const { seededRandom } = require('../dist/lib/random');
 const { chanceOfAtLeast, YieldWatch } = require('../dist/lib/yield/yield-watch');
 const { assertClose, reasonCodes } = require('./support/assertions');
@@ -36,6 +37,25 @@ describe('yield-watch', () => {
   it('stays silent at the usual false-reject rate', () => {
     const [watch, random] = [new YieldWatch({}), seededRandom(1)];
     for (let i = 0; i < 20_000; i++) assert.equal(watch.count('', random() < 0.05, i).changed, false);
+  });
+
+  it('does not count its own errors, which a Catch node for the whole tab brings back', async () => {
+    const { watch } = await deploy({ watch: { type } });
+    const caught = (id) => watch.all({ error: { code: 'storage', source: { id } } });
+    assert.deepEqual(await caught('watch'), []);
+    const { parts, rejects } = (await caught('camera')).at(-1).payload;
+    assert.deepEqual([parts, rejects], [1, 1]);
+  });
+
+  it('logs a last save that fails, as Catch nodes have stopped by then', async () => {
+    const { watch, folder } = await deploy({ watch: { type } });
+    await watch({ payload: 'pass' });
+    rmSync(folder, { recursive: true });
+    writeFileSync(folder, '');
+    const errors = [];
+    watch.node.error = (error, msg) => errors.push([error.code, msg]);
+    await watch.node.close();
+    assert.deepEqual(errors, [['storage', undefined]]);
   });
 
   it('counts unsure parts and failed inspections as rejects, and refuses anything else', async () => {

@@ -1,5 +1,5 @@
 import type { Node, NodeAPI, NodeDef, NodeStatus } from 'node-red';
-import { mustBe, percent } from '../../lib/errors';
+import { asStorageError, mustBe, percent } from '../../lib/errors';
 import { SettingsReader, type Config } from '../../lib/settings';
 import { nodeFolder } from '../../lib/store/folders';
 import { isRecord } from '../../lib/table/cells';
@@ -25,6 +25,8 @@ function lineOf({ topic }: Message): string {
   throw mustBe('bad-record', 'msg.topic', 'the name of a line', topic);
 }
 
+const failedIn = ({ error }: Message) => (isRecord(error) && isRecord(error.source) ? error.source.id : undefined);
+
 function signalOf(now: Yield, msg: Message): Message {
   const message = `${inWords(now)}, which is above the limit of ${percent(now.limit)} by more than chance.`;
   return { ...msg, details: { reasons: now.alarm ? [{ code: 'reject-rate', message }] : [] } };
@@ -34,9 +36,12 @@ export = (RED: NodeAPI): void => {
   RED.nodes.registerType('yield-watch', function (this: Node, definition: NodeDef & Config) {
     RED.nodes.createNode(this, definition);
     const status = new StatusLine(this, wordsOf(RED));
-    const complain = (error: unknown) => {
+    let isClosing = false;
+    const complain = (cause: unknown) => {
+      const error = asStorageError(cause);
       status.showError(error);
-      this.error(error, {});
+      // A Catch node that has stopped still counts as having handled an error, which then reaches nobody.
+      this.error(error, isClosing ? undefined : {});
     };
     let opened: { watch: StoredWatch; perTopic: boolean } | undefined;
     // Wrong settings fail again with every message, where a Catch node can see it.
@@ -53,6 +58,8 @@ export = (RED: NodeAPI): void => {
     }
 
     const take = async (msg: Message, send: Node['send']) => {
+      // A Catch node for the whole tab also brings this node's own errors, and a failed save is no part.
+      if (failedIn(msg) === this.id) return;
       const { watch, perTopic } = open();
       const line = perTopic ? lineOf(msg) : '';
       if (msg.reset) {
@@ -75,15 +82,19 @@ export = (RED: NodeAPI): void => {
     this.on('input', (msg: Message, send, done) => {
       take(msg, send).then(
         () => done(),
-        (error: Error) => {
+        (cause: unknown) => {
+          const error = asStorageError(cause) as Error;
           status.showError(error);
           done(error);
         },
       );
     });
     this.on('close', (done: () => void) => {
-      status.close();
-      void Promise.resolve(opened?.watch.close()).then(done);
+      isClosing = true;
+      void Promise.resolve(opened?.watch.close()).then(() => {
+        status.close();
+        done();
+      });
     });
   });
 };
