@@ -40,11 +40,13 @@ const fileBytes = (filename: string) =>
     throw new MachiningError('bad-picture', `The picture cannot be read (${messageOf(error)}).`);
   });
 
+/** Base64 has no dot, and a picture's file name has one. */
+export const isFileName = (text: string): boolean => text.length < LONGEST_PATH && /^[^<\n\0]*\.\w+$/.test(text);
+
 function fromText(text: string): Buffer | Promise<Buffer> {
   const base64 = text.replace(/^data:[^,]*;base64,/, '');
-  // Base64 has no dot, and a picture's file name has one.
   if (base64 && !/[^\w\s+/=-]/.test(base64)) return Buffer.from(base64, 'base64');
-  if (text.length < LONGEST_PATH && /^[^<\n\0]*\.\w+$/.test(text)) return fileBytes(text);
+  if (isFileName(text)) return fileBytes(text);
   const advice = text.includes('\uFFFD') ? ' (set the node that fetched it to return a binary buffer)' : '';
   throw mustBe('bad-picture', 'The picture', FORMS + advice, text);
 }

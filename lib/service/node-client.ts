@@ -5,7 +5,15 @@ import { SettingsReader } from '../settings';
 import { REPORT, type Output, type Request } from '../tasks/task';
 import { Lane } from './lane';
 import { packLists, unpackLists } from './long-lists';
-import { NOT_OPEN, type Job, type JobResult, type NodeSpec, type Readiness, type Reply } from './protocol';
+import {
+  checkModelSize,
+  NOT_OPEN,
+  type Job,
+  type JobResult,
+  type NodeSpec,
+  type Readiness,
+  type Reply,
+} from './protocol';
 import { tidyUpSoon } from './tidy-up';
 import { callJob, callLive, livePools, type LeasedPool } from './workers';
 
@@ -33,7 +41,6 @@ const QUEUES = {
 const MAX_JOBS_WAITING = 16;
 /** A job runs at low priority, and some of its steps are long, so it may be silent for so many timeouts. */
 const JOB_PATIENCE = 30;
-const MOST_MODEL_MEGABYTES = 400;
 
 const clients = new Set<NodeClient>();
 
@@ -156,8 +163,7 @@ export class NodeClient {
 
   /** A slow command that reports. It starts after the messages before it, so `train` sees every earlier `learn`. */
   runJob(job: Job): Promise<Result> {
-    if ((job.payload?.length ?? 0) > MOST_MODEL_MEGABYTES * 1e6)
-      throw new MachiningError('too-large', `A model may have ${MOST_MODEL_MEGABYTES} MB.`);
+    checkModelSize(job.payload?.length ?? 0);
     return this.queue(this.jobs, this.answers.drained, [job]);
   }
 

@@ -1,5 +1,6 @@
 // What passes between Node-RED's process and the workers.
 import type { EngineChoice } from '../engine/engine';
+import { MachiningError } from '../errors';
 import type { Config } from '../settings';
 import type { Data, Output } from '../tasks/task';
 
@@ -46,6 +47,13 @@ export interface Job {
   /** The model to import, or its file. */
   payload?: string | Uint8Array;
   filename?: string;
+}
+
+const MOST_MODEL_MEGABYTES = 400;
+
+export function checkModelSize(bytes: number): void {
+  if (bytes > MOST_MODEL_MEGABYTES * 1e6)
+    throw new MachiningError('too-large', `A model may have ${MOST_MODEL_MEGABYTES} MB.`);
 }
 
 /** `train` and `import` store a version, and leave it to the answering process to make it active. */

@@ -1,11 +1,21 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { MachiningError, messageOf } from '../errors';
 import { SettingsReader } from '../settings';
 import { decodeModel, encodeModel } from '../store/model-file';
 import { findTask } from '../tasks/registry';
 import { REPORT } from '../tasks/task';
-import type { Job, JobResult, NodeSpec } from './protocol';
+import { checkModelSize, type Job, type JobResult, type NodeSpec } from './protocol';
 import { SharedModel } from './shared-model';
+
+function modelFile(filename: string): Buffer {
+  try {
+    checkModelSize(statSync(filename).size);
+    return readFileSync(filename);
+  } catch (error) {
+    if (error instanceof MachiningError) throw error;
+    throw new MachiningError('bad-model', `The model cannot be read (${messageOf(error)}).`);
+  }
+}
 
 export async function runJob(
   spec: NodeSpec,
@@ -32,7 +42,7 @@ export async function runJob(
   }
 
   async function importModel(): Promise<JobResult> {
-    const saved = decodeModel(job.filename ? readFileSync(job.filename) : job.payload, spec.task);
+    const saved = decodeModel(job.filename ? modelFile(job.filename) : job.payload, spec.task);
     const model = await task.load(saved.state, saved.report, engine).catch((error: unknown) => {
       throw error instanceof MachiningError
         ? error

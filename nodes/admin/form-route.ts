@@ -5,6 +5,7 @@ import { MachiningError, mustBe } from '../../lib/errors';
 import type { Config } from '../../lib/settings';
 import { isRecord } from '../../lib/table/cells';
 import { failureOf } from '../../lib/workbench/workbench';
+import { hasVariable } from '../shared/variables';
 
 const deployed = new WeakMap<Node, Config>();
 
@@ -16,7 +17,7 @@ export function formSettings(RED: NodeAPI, form: unknown): NodeDef & Config {
     throw mustBe('bad-value', 'node', "a node's settings", form);
   const node = RED.nodes.getNode(form.id);
   const settings = Object.entries(form).map(([name, value]) => {
-    if (!/"\$\{[^"]+\}"/.test(JSON.stringify(value) ?? '')) return [name, value];
+    if (!hasVariable(value)) return [name, value];
     if (node && deployed.has(node)) return [name, deployed.get(node)?.[name]];
     throw new MachiningError('bad-setting', `${name} comes from an environment variable. Deploy the node first.`);
   });

@@ -1,4 +1,5 @@
 // What a form is made of, and which values its fields take.
+import { hasVariable } from '../shared/variables';
 
 export interface Field {
   name: string;
@@ -50,7 +51,7 @@ export function isValid(field: Field, value: unknown): boolean {
     return rowsFit && (!field.required || list.length > 0);
   }
   if (isBlank(value)) return !field.required;
-  if (/^\$\{.+\}$/.test(value as string)) return true;
+  if (hasVariable(value)) return true;
   if (field.kind === 'property') return RED.utils.validatePropertyExpression(value as string);
   return field.kind !== 'number' || Number.isFinite(Number(value));
 }

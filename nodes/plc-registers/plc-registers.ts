@@ -17,7 +17,7 @@ export = (RED: NodeAPI): void => {
     RED.nodes.createNode(this, definition);
     rememberDeployed(this, definition);
     const status = new StatusLine(this, wordsOf(RED));
-    const properties = new Properties(RED.util, definition);
+    const properties = new Properties(RED, definition);
     let convert: (payload: unknown) => unknown;
     let failing = false;
     try {

@@ -32,3 +32,12 @@ export function tableIn(msg: Message): Data | undefined {
     throw mustBe('bad-table', 'msg.payload', 'a list of rows, or CSV text or bytes', payload);
   return undefined;
 }
+
+/** As with a table, a model in the payload counts before `msg.filename`. */
+export function modelIn(msg: Message): { payload: string | Uint8Array } | { filename: string } {
+  const { payload } = msg;
+  if (payload instanceof Uint8Array || (typeof payload === 'string' && payload !== '')) return { payload };
+  const file = fileIn(msg);
+  if (file) return file;
+  throw mustBe('bad-model', 'msg.payload', 'the Buffer that export gave, unless msg.filename names its file', payload);
+}

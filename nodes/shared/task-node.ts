@@ -7,7 +7,7 @@ import type { Config } from '../../lib/settings';
 import { isRecord } from '../../lib/table/cells';
 import { rememberDeployed } from '../admin/form-route';
 import { addRoutes } from '../admin/routes';
-import { tableIn, type Message } from './message-data';
+import { modelIn, tableIn, type Message } from './message-data';
 import { specOf } from './node-spec';
 import { Properties } from './properties';
 import { StatusLine, wordsOf } from './status';
@@ -36,10 +36,7 @@ const COMMON_COMMANDS: Record<string, Handler> = {
   activate: quick,
   cancel: (client) => client.cancel(),
   export: slow,
-  import(client, { payload }, command) {
-    if (typeof payload === 'string' || payload instanceof Uint8Array) return client.runJob({ command, payload });
-    throw mustBe('bad-model', 'msg.payload', 'the Buffer that export gave', payload);
-  },
+  import: (client, msg, command) => client.runJob({ command, ...modelIn(msg) }),
 };
 
 /** The message that came in carries the first output, and copies of it carry any others. */
@@ -74,7 +71,7 @@ export function registerTaskNode(
     RED.nodes.createNode(this, definition);
     rememberDeployed(this, definition);
     const status = new StatusLine(this, wordsOf(RED));
-    const properties = new Properties(RED.util, definition);
+    const properties = new Properties(RED, definition);
 
     const deliver = async (
       outcome: () => Result | Promise<Result>,

@@ -65,14 +65,16 @@ function flowsOf(nodes, settings, name) {
 const column = (...args) => spawnSync('ps', args, { encoding: 'utf8' }).stdout.split('\n').filter(Boolean);
 const isAlive = (pid) => column('-o', 'stat=', '-p', String(pid)).some((state) => !state.startsWith('Z'));
 
-async function startWorkshop(userDir, nodes, settings = {}) {
-  let restarts = 0;
-  const onOutput = (text) => (restarts += text.includes('Started modified nodes'));
+/** `settings` are those of its machining-settings node. The last argument chooses a Node-RED, and adds to its settings. */
+async function startWorkshop(userDir, nodes, settings = {}, { runtime, ...ownSettings } = {}) {
+  let log = '';
+  const onOutput = (text) => (log += text);
   const nodeRed = await startNodeRed({
     onOutput,
     userDir,
     flows: flowsOf(nodes, settings),
-    settings: { apiMaxLength: '200mb' },
+    settings: { apiMaxLength: '200mb', ...ownSettings },
+    runtime,
   });
   const post = (path, body, headers) =>
     fetch(nodeRed.url + path, {
@@ -108,11 +110,14 @@ async function startWorkshop(userDir, nodes, settings = {}) {
     workers,
     sendAll,
     send: async (to, msg) => (await sendAll([{ to, wanted: true, ...msg }]))[0],
+    post,
+    log: () => log,
     /** Node-RED itself drops a message for a node that it is restarting, so every batch must have been dealt out. */
-    async redeploy() {
+    async redeploy({ type = 'nodes', change = {} } = {}) {
       await eventually(async () => (await (await post('/dealt', {})).json())[0] === batches, 'the batches');
-      await post('/flows', flowsOf(nodes, settings, `deploy ${++deploys}`), { 'node-red-deployment-type': 'nodes' });
-      await eventually(() => restarts === deploys, 'the nodes to start');
+      const flows = flowsOf(nodes, settings, `deploy ${++deploys}`).map((node) => ({ ...node, ...change[node.id] }));
+      await post('/flows', flows, { 'node-red-deployment-type': type });
+      await eventually(() => log.match(/Started (flows|modified nodes)/g).length > deploys, 'the nodes to start');
     },
     /** Of Node-RED and its answering workers. */
     megabytes() {
