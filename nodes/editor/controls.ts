@@ -1,5 +1,5 @@
 // The markup of fields and sections.
-import { el, folded } from './dom';
+import { el, folded, titled } from './dom';
 import type { Field, Section } from './fields';
 import { say } from './words';
 
@@ -37,7 +37,7 @@ function formRow(field: Field, prefix: string): HTMLElement {
 export function sectionOf({ title, open, fields }: Section, prefix = 'node-input-'): HTMLElement {
   const rows = fields.map((field) => formRow(field, prefix));
   if (!title) return el('div', '', rows);
-  return open ? el('section', '', el('h4', '', say(`section.${title}`)), rows) : folded(say(`section.${title}`), rows);
+  return (open ? titled : folded)(say(`section.${title}`), rows);
 }
 
 /** A place that is filled once the form is open. */

@@ -6,7 +6,7 @@ import { Form } from './form';
 
 export const RESOURCES = 'resources/@shopfloor/node-red-machining';
 
-export interface Definition extends Record<string, unknown> {
+interface Definition extends Record<string, unknown> {
   category?: string;
   defaults?: object;
   /** Adds to the form once it is open. */

@@ -50,6 +50,8 @@ export function table(heads: Content[], rows: Content[][], kind = ''): HTMLEleme
 export const picture = (url: string | undefined, alt: string) =>
   url?.startsWith('data:image/') && Object.assign(el('img'), { src: url, alt, draggable: false });
 
+export const titled = (title: string, ...content: Content[]) => el('section', '', el('h4', '', title), content);
+
 export const folded = (title: string, ...content: Content[]) => el('details', '', el('summary', '', title), content);
 
 export const note = (tone: 'good' | 'warning' | 'bad', ...content: Content[]) => el('div', `note ${tone}`, content);

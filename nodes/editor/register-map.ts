@@ -3,12 +3,12 @@ import type { PlacedRegister } from '../../lib/workbench/answers';
 import { fill, table } from './dom';
 import type { Form } from './form';
 import { ask, attempt, newest } from './server';
-import { figure, say } from './words';
+import { range, say } from './words';
 
 const rowOf = ({ name, type, first, last, bit, low, high }: PlacedRegister) => [
   [first === last ? String(first) : `${first}–${last}`, bit !== undefined && `, ${say('map.bit', { bit })}`],
   name,
-  type === 'float32' ? type : say('data.range', { low: figure(low, 10), high: figure(high, 10) }),
+  type === 'float32' ? type : range([low, high], 10),
 ];
 
 export function showRegisterMap(form: Form): void {

@@ -6,7 +6,7 @@ export const say = (key: string, values?: Record<string, unknown>): string =>
   fillIn(RED._(`${CATALOGUE}:${key}`), values);
 
 /** For a key that comes from the runtime, which the catalogue may lack. */
-export const sayOr = (key: string, otherwise: string): string => (say(key).endsWith(key) ? otherwise : say(key));
+const sayOr = (key: string, otherwise: string): string => (say(key).endsWith(key) ? otherwise : say(key));
 
 /** The runtime explains in English, so its words stand under a heading in the user's language. */
 export const explained = ({ code, message }: Failure, tone: 'warning' | 'bad' = 'bad') =>
@@ -16,6 +16,12 @@ export function figure(value: number | null | undefined, digits = 3): string {
   if (typeof value !== 'number') return '–';
   const isWhole = Math.abs(value) >= 10 ** digits;
   return value.toLocaleString(undefined, isWhole ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
+}
+
+/** Its ends may also be dates, which come as text. */
+export function range(ends: readonly (number | string)[], digits?: number): string {
+  const [low, high] = ends.map((end) => (typeof end === 'string' ? end : figure(end, digits)));
+  return say('data.range', { low, high });
 }
 
 export const percent = (share: number | null | undefined): string =>

@@ -6,15 +6,12 @@ import type { TaskForm } from '../define-task';
 import { button, checkbox, el, fill, folded, hint, note, table, type Content } from '../dom';
 import type { Field, Row } from '../fields';
 import type { Form } from '../form';
-import { figure, inWords, say } from '../words';
+import { figure, inWords, range, say } from '../words';
 
 const ANSWERS = ['targets', 'label', 'route'];
 const MOST_WARNINGS = 8;
 
-function valuesOf({ range, examples }: ColumnProfile): string {
-  const [low, high] = (range ?? []).map((end) => (typeof end === 'number' ? figure(end, 4) : end));
-  return range ? say('data.range', { low, high }) : examples.join(', ');
-}
+const valuesOf = (column: ColumnProfile) => (column.range ? range(column.range, 4) : column.examples.join(', '));
 
 export class ColumnTicks {
   /** The first is the inputs. */

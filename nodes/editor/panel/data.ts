@@ -4,9 +4,10 @@ import { button, el, fill, hint, note } from '../dom';
 import { ask, attempt, failure, newest } from '../server';
 import { figure, say } from '../words';
 import { ColumnTicks } from './column-ticks';
-import { dropZone, namesOf, upload, type Chosen, type Picker } from './files';
+import { dropZone, namesOf, type Chosen, type Picker } from './files';
 import { PictureClasses } from './picture-classes';
 import type { Session } from './session';
+import { upload } from './upload';
 
 const ROWS_SHOWN = 5;
 const INVITATIONS: Record<string, [string, Picker[]]> = {

@@ -13,7 +13,7 @@ import {
   type ChartConfiguration,
   type ChartOptions,
 } from 'chart.js';
-import { el, picture, type Content } from '../dom';
+import { el, picture, titled, type Content } from '../dom';
 import type { Form } from '../form';
 
 Chart.register(
@@ -32,7 +32,7 @@ Chart.register(
 export const COLOURS = { blue: '#3d8bd0', orange: '#e8862e', green: '#35a275', grey: '#8b9299' };
 const PAPER_SIZE = { width: 720, height: 320 };
 
-export type Drawing = ChartConfiguration<'scatter' | 'bar'>;
+type Drawing = ChartConfiguration<'scatter' | 'bar'>;
 
 export class Easel {
   private charts: Chart[] = [];
@@ -68,7 +68,7 @@ export class Easel {
     };
     const chart = new Chart(canvas, { ...drawing, options: $.extend(true, usual, options) } as ChartConfiguration);
     this.charts.push(chart);
-    return { chart, element: el('section', '', el('h4', '', title), frame, caption) };
+    return { chart, element: titled(title, frame, caption) };
   }
 
   clear(): void {

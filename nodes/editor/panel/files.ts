@@ -1,7 +1,5 @@
-// Takes files from a person, and sends them to the device.
+// Takes files from a person, by a drop or a button.
 import { button, el, hint } from '../dom';
-import type { Form } from '../form';
-import { request } from '../server';
 import { say } from '../words';
 
 export interface Chosen {
@@ -74,25 +72,5 @@ export function namesOf(files: Chosen[]): string[] {
   return files.map(({ path }) => {
     const [first, ...rest] = parents.has(path[0]) ? path.slice(1) : path;
     return rest.length > 0 ? `${first}/${rest.join('-')}` : first;
-  });
-}
-
-export function upload(
-  form: Form,
-  file: File,
-  where: { area: 'data' | 'passing'; name: string; replaces?: boolean },
-  onProgress: (bytes: number) => void = () => {},
-): Promise<void> {
-  const { id, settings, model } = form.settings();
-  return request(form, `upload?${$.param({ id, settings, model, ...where })}`, {
-    method: 'PUT',
-    contentType: 'application/octet-stream',
-    processData: false,
-    data: file,
-    xhr() {
-      const call = new XMLHttpRequest();
-      call.upload.onprogress = ({ loaded }) => onProgress(loaded);
-      return call;
-    },
   });
 }

@@ -3,10 +3,10 @@ import type { StoredReport } from '../../../lib/workbench/answers';
 import { button, download, el, fill, hint, note, type Content } from '../dom';
 import styles from '../report.css';
 import { figure, say, when } from '../words';
+import { changeButton } from './change-button';
 import { Easel } from './easel';
 import { learningCurves } from './reports/pieces';
 import type { Session } from './session';
-import { activateButton } from './versions';
 
 const titleOf = (session: Session, { version, trainedAt }: StoredReport) =>
   say('report.title', { node: session.name, version, when: when(trainedAt) });
@@ -70,7 +70,7 @@ export function showReport(session: Session): void {
     const isActive = versions.some((each) => each.version === version && each.active);
     const inactive = [
       el('span', '', say('report.inactive', { version })),
-      session.canWrite && activateButton(session, version, place),
+      session.canWrite && changeButton(session, 'activate', version, place),
     ];
     fill(
       place,

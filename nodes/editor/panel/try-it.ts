@@ -3,9 +3,10 @@ import type { Trial } from '../../../lib/workbench/answers';
 import { button, el, fill, folded, hint, note, picture, type Content } from '../dom';
 import { ask, attempt } from '../server';
 import { explained, inWords, say } from '../words';
-import { dropZone, upload, type Chosen } from './files';
+import { dropZone, type Chosen } from './files';
 import { valuesTable } from './reports/pieces';
 import type { Session } from './session';
+import { upload } from './upload';
 
 function answerOf({ view }: Session, trial: Trial): Content {
   const { port, payload, details: { reasons = [], heatMap, ...details } = {} } = trial;

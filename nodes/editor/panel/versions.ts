@@ -3,44 +3,10 @@ import { button, checkbox, download, el, fill, hint, table } from '../dom';
 import { ask, attempt } from '../server';
 import { showTab } from '../tabs';
 import { figure, say, when } from '../words';
-import { pickButton, upload, type Chosen } from './files';
+import { changeButton } from './change-button';
+import { pickButton, type Chosen } from './files';
 import type { Session } from './session';
-
-/** A change that machines will feel is asked about first. */
-function confirmed(
-  session: Session,
-  command: 'activate' | 'delete',
-  version: number,
-  problems: Element,
-): HTMLButtonElement {
-  const carryOut = async () => {
-    await ask(session.form, command, { version });
-    await session.refresh();
-  };
-  return button(say(`versions.${command}`), () => {
-    const question = say(command === 'activate' ? 'versions.confirmActivate' : 'versions.confirmDelete', { version });
-    const yes = button(say(`versions.${command}`), () => (dialog.close(), attempt(problems, carryOut)), true);
-    const dialog: HTMLDialogElement = el(
-      'dialog',
-      '',
-      el('p', '', question),
-      el(
-        'div',
-        'buttons',
-        button(say('versions.keep'), () => dialog.close()),
-        yes,
-      ),
-    );
-    dialog.onclose = () => dialog.remove();
-    // Escape closes this, and not the form behind it.
-    dialog.onkeydown = (event) => event.stopPropagation();
-    session.form.root.append(dialog);
-    dialog.showModal();
-  });
-}
-
-export const activateButton = (session: Session, version: number, problems: Element): HTMLButtonElement =>
-  confirmed(session, 'activate', version, problems);
+import { upload } from './upload';
 
 async function comparison(session: Session, versions: number[]): Promise<HTMLElement> {
   if (versions.length < 2) return hint(say('versions.compareHint'));
@@ -107,7 +73,8 @@ export function showVersions(session: Session): void {
       button(say('versions.show'), () => session.refresh(version).then(() => showTab(form.root, 'report'))),
       canWrite && button(say('versions.download'), () => attempt(problems, () => save(version))),
       canWrite &&
-        !active && [activateButton(session, version, problems), confirmed(session, 'delete', version, problems)],
+        !active &&
+        (['activate', 'delete'] as const).map((command) => changeButton(session, command, version, problems)),
     ]),
   ];
 

@@ -1,6 +1,5 @@
-import { el, fill, table, tableRow, type Content } from '../../dom';
+import { el, fill, table, tableRow, titled, type Content } from '../../dom';
 import { figure, percent, say } from '../../words';
-import { titled } from './pieces';
 import type { TaskView } from './view';
 
 interface Rule {

@@ -1,6 +1,6 @@
-import { hint, table } from '../../dom';
-import { figure, say } from '../../words';
-import { candidatesOf, predictedAgainstActual, targetFigures, titled, type TargetScore } from './pieces';
+import { hint, table, titled } from '../../dom';
+import { figure, range, say } from '../../words';
+import { candidatesOf, predictedAgainstActual, targetFigures, type TargetScore } from './pieces';
 import type { TaskView } from './view';
 
 const LIMITS = ['min', 'max', 'maxStep', 'deadBand', 'approvalLimit'] as const;
@@ -44,15 +44,12 @@ export const compensateView: TaskView<{ targets: Target[]; inputs: string[] }, P
       predicted: Record<string, number>;
       interval: Record<string, number[]>;
     };
-    const rows = Object.entries(predicted).map(([name, value]) => {
-      const [low, high] = interval[name].map((end) => figure(end));
-      return [
-        name,
-        figure((payload as Record<string, number>)[name], 6),
-        figure(value),
-        say('data.range', { low, high }),
-      ];
-    });
+    const rows = Object.entries(predicted).map(([name, value]) => [
+      name,
+      figure((payload as Record<string, number>)[name], 6),
+      figure(value),
+      range(interval[name]),
+    ]);
     return table(
       [say('field.target.label'), ...['offset', 'predicted', 'interval'].map((key) => say(`try.${key}`))],
       rows,

@@ -1,6 +1,6 @@
-import { table } from '../../dom';
+import { table, titled } from '../../dom';
 import { figure, percent, say } from '../../words';
-import { classVerdict, confusionMatrix, titled, valuesTable, type ClassScore } from './pieces';
+import { classVerdict, confusionMatrix, valuesTable, type ClassScore } from './pieces';
 import type { TaskView } from './view';
 
 interface Report {

@@ -1,7 +1,7 @@
-import { note, table, type Content } from '../../dom';
+import { note, table, titled, type Content } from '../../dom';
 import { figure, percent, say } from '../../words';
 import { COLOURS, type Easel } from '../easel';
-import { points, titled, valuesTable } from './pieces';
+import { points, valuesTable } from './pieces';
 import type { TaskView } from './view';
 
 interface Report {

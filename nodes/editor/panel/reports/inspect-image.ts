@@ -1,6 +1,6 @@
-import { el, picture, type Content } from '../../dom';
+import { el, picture, titled, type Content } from '../../dom';
 import { figure, percent, say } from '../../words';
-import { classVerdict, confusionMatrix, titled, type ClassScore } from './pieces';
+import { classVerdict, confusionMatrix, type ClassScore } from './pieces';
 import { scoreHistogram, type Scores } from './score-histogram';
 import type { TaskView } from './view';
 

@@ -1,7 +1,7 @@
-import { el, table } from '../../dom';
-import { figure, inWords, say } from '../../words';
+import { el, table, titled } from '../../dom';
+import { figure, inWords, range, say } from '../../words';
 import { contourChart, type Contour } from './contour';
-import { predictedAgainstActual, targetFigures, titled, type TargetScore } from './pieces';
+import { predictedAgainstActual, targetFigures, type TargetScore } from './pieces';
 import type { TaskView } from './view';
 
 interface Report {
@@ -41,10 +41,10 @@ export const optimizeView: TaskView<Report, { pairs: number[][]; contour?: Conto
     if (found.length === 0) return [];
     const rows = found.map(({ settings, predicted, interval }) => [
       ...Object.values(settings).map(inWords),
-      ...Object.entries(predicted).map(([name, value]) => {
-        const [low, high] = interval[name].map((end) => figure(end));
-        return [el('b', '', figure(value)), el('small', '', say('data.range', { low, high }))];
-      }),
+      ...Object.entries(predicted).map(([name, value]) => [
+        el('b', '', figure(value)),
+        el('small', '', range(interval[name])),
+      ]),
     ]);
     return table([...Object.keys(found[0].settings), ...Object.keys(found[0].predicted)], rows);
   },

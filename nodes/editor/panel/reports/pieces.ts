@@ -1,5 +1,5 @@
 // Pictures that several kinds of report have.
-import { el, table, type Content } from '../../dom';
+import { el, table, titled, type Content } from '../../dom';
 import { figure, inWords, percent, say } from '../../words';
 import { COLOURS, type Easel } from '../easel';
 
@@ -17,8 +17,6 @@ export interface TargetScore {
   baseline: { rmse: number };
   candidates: { name: string; share: number; rmse: number }[];
 }
-
-export const titled = (title: string, ...content: Content[]) => el('section', '', el('h4', '', title), content);
 
 export const points = (pairs: number[][]) => pairs.map(([x, y]) => ({ x, y }));
 

@@ -1,6 +1,5 @@
-import { el, folded, table, type Content } from '../../dom';
+import { el, folded, table, titled, type Content } from '../../dom';
 import { figure, inWords, percent, say } from '../../words';
-import { titled } from './pieces';
 import type { TaskView } from './view';
 
 interface Example {
