@@ -1,9 +1,9 @@
 // Where a message has its pictures.
 import { mustBe } from '../../lib/errors';
 import { channelsOf, isFileName } from '../../lib/pictures/picture-input';
-import { isRecord } from '../../lib/table/cells';
 import type { PictureRequest } from '../../lib/tasks/inspect-image/station';
 import type { Data } from '../../lib/tasks/task';
+import { isRecord } from '../../lib/values';
 import { fileIn, type Message } from '../shared/message-data';
 import type { Locate } from '../shared/paths';
 
