@@ -1,8 +1,8 @@
+// The entry point for scripts, which docs/library.md describes. Nothing else in the package is public.
 export { MachiningError, type ErrorCode } from './errors';
 export { frequentItemsets } from './itemsets/frequent-itemsets';
 export type { Itemset } from './itemsets/itemset-tree';
 export { RegisterMap } from './plc/registers';
 export type { Config } from './settings';
 export type { TableSource } from './table/read-table';
-export type { Prediction, Reason, Report } from './tasks/task';
-export { TrainedModel } from './trained-model';
+export { TrainedModel, type Answers, type NodeType, type Prediction, type Reason, type Report } from './trained-model';

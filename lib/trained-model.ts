@@ -5,10 +5,57 @@ import { SettingsReader, type Config } from './settings';
 import { decodeModel, encodeModel, type SavedModel } from './store/model-file';
 import type { TableSource } from './table/read-table';
 import { findTask } from './tasks/registry';
-import type { Model, Prediction, Report } from './tasks/task';
+import type { Model } from './tasks/task';
+
+// The public types are spelled out here, since those of the tasks lead to TensorFlow.js's, which users do not have.
+
+/** What `predict` gives as `value`, for each type of node. */
+export interface Answers {
+  /** The record as it came. */
+  'apriori-filter': unknown;
+  /** Each target's prediction. It is no offset: it has passed no guard. */
+  compensate: Record<string, number>;
+  'inspect-image': { verdict: 'pass' | 'fail' | 'unsure'; score: number; label: string; similarity: number };
+  /** Nothing until a window is full. */
+  'diagnose-fault': { label: string; confidence: number; probabilities: Record<string, number> } | undefined;
+  'plan-process': { route: string[]; confidence: number };
+  'green-score': { score: number; grade: 'excellent' | 'good' | 'poor'; value: number };
+  'optimize-params': Record<string, number>;
+}
+
+export type NodeType = keyof Answers;
+
+/** Why an answer needs a person. */
+export interface Reason {
+  code: string;
+  message: string;
+}
+
+export interface Prediction<Value = unknown> {
+  /** The model's best answer. */
+  value: Value;
+  /** Empty when nothing is in doubt. */
+  reasons: Reason[];
+  details: Record<string, unknown>;
+}
+
+/** What a training found. */
+export interface Report {
+  /** One sentence for a person. */
+  summary: string;
+  method: string;
+  engine: string;
+  /** Whether the model clearly beats a trivial guess on held-out data. */
+  learnable: boolean;
+  rows: { read: number; used: number; skipped: { reason: string; count: number }[] };
+  /** How data was held out. */
+  validation: string;
+  /** Each type of node adds figures of its own. */
+  [figure: string]: unknown;
+}
 
 /** A model for scripts. It runs in the caller's process, and its answers pass through none of a node's guards. */
-export class TrainedModel {
+export class TrainedModel<Type extends NodeType = NodeType> {
   private run: (record: unknown) => Promise<Prediction>;
 
   private constructor(
@@ -19,7 +66,7 @@ export class TrainedModel {
     this.run = model.newRun(settings);
   }
 
-  private static async open(saved: SavedModel, config: Config): Promise<TrainedModel> {
+  private static async open<Type extends NodeType>(saved: SavedModel, config: Config): Promise<TrainedModel<Type>> {
     const task = findTask(saved.task);
     const settings = task.readSettings(new SettingsReader(config));
     return new TrainedModel(
@@ -30,26 +77,26 @@ export class TrainedModel {
   }
 
   /** `config` takes the node's settings, and also `engine` and `threads`. */
-  static async train(taskName: string, source: TableSource, config: Config = {}): Promise<TrainedModel> {
-    const task = findTask(taskName);
+  static async train<Type extends NodeType>(type: Type, source: TableSource, config: Config = {}): Promise<TrainedModel<Type>> {
+    const task = findTask(type);
     const settings = task.readSettings(new SettingsReader(config));
     const trained = await task.train({ source }, settings, { engine: engineFor(config), progress() {} });
-    return TrainedModel.open({ task: taskName, trainedAt: new Date().toISOString(), ...trained }, config);
+    return TrainedModel.open({ task: type, trainedAt: new Date().toISOString(), ...trained }, config);
   }
 
-  /** Takes what `save` or a node's `export` gave. */
-  static async load(bytes: Uint8Array, config: Config = {}): Promise<TrainedModel> {
+  /** Takes what `save` or a node's `export` gave. `Type` is the caller's word, and is not checked. */
+  static async load<Type extends NodeType = NodeType>(bytes: Uint8Array, config: Config = {}): Promise<TrainedModel<Type>> {
     return TrainedModel.open(decodeModel(bytes), config);
   }
 
   get report(): Report {
-    return this.saved.report;
+    return { ...this.saved.report };
   }
 
   /** Records follow one another in a run, until `reset` starts the next. */
-  predict(record: unknown, { reset = false } = {}): Promise<Prediction> {
+  predict(record: unknown, { reset = false } = {}): Promise<Prediction<Answers[Type]>> {
     if (reset) this.run = this.model.newRun(this.settings);
-    return this.run(record);
+    return this.run(record) as Promise<Prediction<Answers[Type]>>;
   }
 
   /** A command of the task's own, such as `recommend` or `rank`. */
@@ -59,6 +106,7 @@ export class TrainedModel {
     throw new MachiningError('bad-command', `A ${this.saved.task} model has no command '${command}'.`);
   }
 
+  /** Scores the model on labelled data. */
   evaluate(source: TableSource): Promise<Record<string, unknown>> {
     return this.model.evaluate({ source }, this.settings);
   }
@@ -68,8 +116,13 @@ export class TrainedModel {
     return encodeModel(this.saved);
   }
 
+  /** Frees the engine's memory. `await using` does it too. */
   dispose(): Promise<void> {
     return this.model.dispose();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
   }
 }
 
