@@ -77,7 +77,11 @@ export class TrainedModel<Type extends NodeType = NodeType> {
   }
 
   /** `config` takes the node's settings, and also `engine` and `threads`. */
-  static async train<Type extends NodeType>(type: Type, source: TableSource, config: Config = {}): Promise<TrainedModel<Type>> {
+  static async train<Type extends NodeType>(
+    type: Type,
+    source: TableSource,
+    config: Config = {},
+  ): Promise<TrainedModel<Type>> {
     const task = findTask(type);
     const settings = task.readSettings(new SettingsReader(config));
     const trained = await task.train({ source }, settings, { engine: engineFor(config), progress() {} });
@@ -85,7 +89,10 @@ export class TrainedModel<Type extends NodeType = NodeType> {
   }
 
   /** Takes what `save` or a node's `export` gave. `Type` is the caller's word, and is not checked. */
-  static async load<Type extends NodeType = NodeType>(bytes: Uint8Array, config: Config = {}): Promise<TrainedModel<Type>> {
+  static async load<Type extends NodeType = NodeType>(
+    bytes: Uint8Array,
+    config: Config = {},
+  ): Promise<TrainedModel<Type>> {
     return TrainedModel.open(decodeModel(bytes), config);
   }
 
