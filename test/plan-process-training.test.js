@@ -2,7 +2,6 @@
 const assert = require('node:assert/strict');
 const { toCsv } = require('../demo/lathe');
 const { TrainedModel } = require('../dist/lib');
-const { engineSource } = require('../dist/lib/engine/select-engine');
 const { SettingsReader } = require('../dist/lib/settings');
 const { indexOfMost } = require('../dist/lib/statistics');
 const { readParts } = require('../dist/lib/tasks/plan-process/read-parts');
@@ -142,8 +141,8 @@ describe("plan-process with the paper's network", () => {
     const { node } = await deploy({ node: { type: 'plan-process' } });
     await node({ command: 'import', payload: model.save() });
     const { onnx, details } = await node({ command: 'export' });
-    engineSource('onnxruntime-web', 1)();
     const ort = require('onnxruntime-web');
+    ort.env.wasm.numThreads = 1;
     const session = await ort.InferenceSession.create(onnx, { executionProviders: ['wasm'] });
     const row = rows.at(-1);
     const texts = details.onnx.inputs
