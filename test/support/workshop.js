@@ -65,12 +65,13 @@ function flowsOf(nodes, settings, name) {
 const column = (...args) => spawnSync('ps', args, { encoding: 'utf8' }).stdout.split('\n').filter(Boolean);
 const isAlive = (pid) => column('-o', 'stat=', '-p', String(pid)).some((state) => !state.startsWith('Z'));
 
-async function startWorkshop(userDir, nodes, settings = {}) {
+async function startWorkshop(userDir, nodes, settings = {}, runtime) {
   let restarts = 0;
   const onOutput = (text) => (restarts += text.includes('Started modified nodes'));
   const nodeRed = await startNodeRed({
     onOutput,
     userDir,
+    runtime,
     flows: flowsOf(nodes, settings),
     settings: { apiMaxLength: '200mb' },
   });
