@@ -1,31 +1,40 @@
 // NaN marks a gap throughout the library, and every summary here leaves gaps out.
 
+type Numbers = number[] | Float64Array | Float32Array | Int32Array;
+
 export function range(length: number): Int32Array {
   const indices = new Int32Array(length);
   for (let i = 0; i < length; i++) indices[i] = i;
   return indices;
 }
 
-export function sum(values: ArrayLike<number>): number {
+// A loop that meets both plain and typed arrays runs ten times slower, so plain ones take another way.
+
+export function sum(values: Numbers): number {
+  if (Array.isArray(values)) return values.reduce((total, value) => (Number.isNaN(value) ? total : total + value), 0);
   let total = 0;
   for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) total += values[i];
   return total;
 }
 
-export function countKnown(values: ArrayLike<number>): number {
+export function countKnown(values: Numbers): number {
+  if (Array.isArray(values)) return values.reduce((count, value) => (Number.isNaN(value) ? count : count + 1), 0);
   let count = 0;
   for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) count++;
   return count;
 }
 
-export const mean = (values: ArrayLike<number>): number => sum(values) / countKnown(values);
+export const mean = (values: Numbers): number => sum(values) / countKnown(values);
 
-export function deviation(values: Float64Array): number {
-  const centre = mean(values);
-  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+export function meanSquare(values: Float64Array, centre = 0): number {
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - centre) * (values[i] - centre) || 0;
+  return squares / countKnown(values);
 }
 
-export function sortedKnown(values: ArrayLike<number>): Float64Array {
+export const deviation = (values: Float64Array): number => Math.sqrt(meanSquare(values, mean(values)));
+
+export function sortedKnown(values: Numbers): Float64Array {
   // NaN sorts last.
   return new Float64Array(values).sort().subarray(0, countKnown(values));
 }
@@ -33,10 +42,9 @@ export function sortedKnown(values: ArrayLike<number>): Float64Array {
 export const quantileOfSorted = (sorted: Float64Array, share: number): number =>
   sorted[Math.round(share * (sorted.length - 1))];
 
-export const quantile = (values: ArrayLike<number>, share: number): number =>
-  quantileOfSorted(sortedKnown(values), share);
+export const quantile = (values: Numbers, share: number): number => quantileOfSorted(sortedKnown(values), share);
 
-export const median = (values: ArrayLike<number>): number => quantile(values, 0.5);
+export const median = (values: Numbers): number => quantile(values, 0.5);
 
 /** How often each value occurs, in order of first appearance. */
 export function countsOf<Value>(values: Iterable<Value>): Map<Value, number> {

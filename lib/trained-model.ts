@@ -1,13 +1,12 @@
 import type { EngineSource } from './engine/engine';
 import { engineSource, readEngineSettings } from './engine/select-engine';
 import { MachiningError } from './errors';
+import type { Prediction, Report } from './results';
 import { SettingsReader, type Config } from './settings';
 import { decodeModel, encodeModel, type SavedModel } from './models/model-file';
 import type { TableSource } from './table/read-table';
 import { findTask } from './tasks/registry';
 import type { Model } from './tasks/task';
-
-// The public types are spelled out here, since those of the tasks lead to TensorFlow.js's, which users do not have.
 
 /** What `predict` gives as `value`, for each type of node. */
 export interface Answers {
@@ -24,35 +23,6 @@ export interface Answers {
 }
 
 export type NodeType = keyof Answers;
-
-/** Why an answer needs a person. */
-export interface Reason {
-  code: string;
-  message: string;
-}
-
-export interface Prediction<Value = unknown> {
-  /** The model's best answer. */
-  value: Value;
-  /** Empty when nothing is in doubt. */
-  reasons: Reason[];
-  details: Record<string, unknown>;
-}
-
-/** What a training found. */
-export interface Report {
-  /** One sentence for a person. */
-  summary: string;
-  method: string;
-  engine: string;
-  /** Whether the model clearly beats a trivial guess on held-out data. */
-  learnable: boolean;
-  rows: { read: number; used: number; skipped: { reason: string; count: number }[] };
-  /** How data was held out. */
-  validation: string;
-  /** Each type of node adds figures of its own. */
-  [figure: string]: unknown;
-}
 
 /** A model for scripts. It runs in the caller's process, and its answers pass through none of a node's guards. */
 export class TrainedModel<Type extends NodeType = NodeType> {
@@ -92,7 +62,7 @@ export class TrainedModel<Type extends NodeType = NodeType> {
     return TrainedModel.open(decodeModel(bytes), config);
   }
 
-  get report(): Report {
+  get report(): Report & Record<string, unknown> {
     return { ...this.saved.report };
   }
 

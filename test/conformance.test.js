@@ -222,6 +222,11 @@ for (const [type, { config, data, input, takesLists, needsEveryField, answerOf }
       );
     });
 
+    it('leaves its command on a message that fails, so that a retry is no other command', async () => {
+      const msg = { command: 'activate', payload: 999 };
+      for (let attempt = 0; attempt < 2; attempt++) await assert.rejects(flow.trained(msg), /no version 999/);
+    });
+
     it('keeps the results of other commands to output 3', async () => {
       for (const msg of [
         { command: 'info' },

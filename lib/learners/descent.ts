@@ -3,6 +3,7 @@ import type { Tensor } from '@tensorflow/tfjs-core';
 // Of the CommonJS builds, only this one registers the gradients.
 import '@tensorflow/tfjs-layers';
 import type { Computation, Engine, TensorData } from '../engine/engine';
+import { Bundles } from './bundles';
 import type { Optimiser } from './optimisers';
 
 export interface Descent {
@@ -25,19 +26,20 @@ export interface Fit {
   onStep?(step: number, loss: number): void;
 }
 
-/** The state is the weights, and then the optimiser's slots for each. */
-function step(descent: Descent, state: Tensor[], [rate, ...batch]: Tensor[]) {
+/** The state is the bundles of weights, and then the optimiser's slots for each. */
+function step(descent: Descent, bundles: Bundles, state: Tensor[], [rate, ...batch]: Tensor[]) {
   const { optimiser } = descent;
   const weights = state.slice(0, state.length / (1 + optimiser.slots));
-  const { value, grads } = descent.slopes(weights, batch);
+  const { value, grads } = descent.slopes(bundles.split(weights), batch);
+  const slopes = bundles.join(grads);
   const updated = weights.map((weight, i) => {
     const firstSlot = weights.length + i * optimiser.slots;
-    return optimiser.update(weight, grads[i], state.slice(firstSlot, firstSlot + optimiser.slots), rate);
+    return optimiser.update(weight, slopes[i], state.slice(firstSlot, firstSlot + optimiser.slots), rate);
   });
   return { loss: value, state: [...updated.map(([weight]) => weight), ...updated.flatMap((all) => all.slice(1))] };
 }
 
-function stepsOf(descent: Descent, count: number, start: TensorData[]): Computation {
+function stepsOf(descent: Descent, bundles: Bundles, count: number, start: TensorData[]): Computation {
   const shapes = [[], ...descent.batchShapes];
   return {
     inputs: Array.from({ length: count }, () => shapes).flat(),
@@ -45,7 +47,7 @@ function stepsOf(descent: Descent, count: number, start: TensorData[]): Computat
     tiny: descent.tiny,
     compute: ({ inputs, state }) => {
       const outputs = Array.from({ length: count }, (_, i) => {
-        const result = step(descent, state, inputs.slice(i * shapes.length, (i + 1) * shapes.length));
+        const result = step(descent, bundles, state, inputs.slice(i * shapes.length, (i + 1) * shapes.length));
         state = result.state;
         return result.loss;
       });
@@ -57,16 +59,17 @@ function stepsOf(descent: Descent, count: number, start: TensorData[]): Computat
 /** The trained weights of each fit. */
 export async function descend(engine: Engine, descent: Descent, fits: Fit[]): Promise<TensorData[][]> {
   const { optimiser, steps, stepsPerRun = 1 } = descent;
-  const [{ initialWeights: first }] = fits;
-  const slots = first.flatMap(({ shape, values }) =>
+  const bundles = new Bundles(fits[0].initialWeights);
+  const starts = fits.map(({ initialWeights }) => bundles.joinData(initialWeights));
+  const slots = starts[0].flatMap(({ shape, values }) =>
     Array.from({ length: optimiser.slots }, () => ({ shape, values: new Float32Array(values.length) })),
   );
-  const states = fits.map(({ initialWeights }) => [...initialWeights, ...slots]);
+  const states = starts.map((weights) => [...weights, ...slots]);
   // A second program takes the steps that are left over.
   for (let start = 0; start < steps;) {
     const count = Math.min(stepsPerRun, steps - start);
     const end = steps - ((steps - start) % count);
-    const program = await engine.compile(stepsOf(descent, count, states[0]));
+    const program = await engine.compile(stepsOf(descent, bundles, count, states[0]));
     try {
       for (const [f, fit] of fits.entries()) {
         program.writeState(states[f]);
@@ -84,5 +87,5 @@ export async function descend(engine: Engine, descent: Descent, fits: Fit[]): Pr
     }
     start = end;
   }
-  return states.map((state) => state.slice(0, first.length));
+  return states.map((state) => bundles.splitData(state));
 }

@@ -26,7 +26,8 @@ export function nesterov(options: { rate: number; momentum: number; clip: number
 /** Adam with decoupled weight decay. The rate falls to nothing over `steps`, along half a cosine. */
 export function adam(options: { rate: number; steps: number; weightDecay: number }): Optimiser {
   const [beta1, beta2] = [0.9, 0.99];
-  const blend = (old: tf.Tensor, fresh: tf.Tensor, beta: number) => tf.add(tf.mul(old, beta), tf.mul(fresh, 1 - beta));
+  // The slots hold sums in place of means, which saves two passes over the weights. `unit` makes up for it.
+  const unit = (1 - beta1) / Math.sqrt(1 - beta2);
   return {
     slots: 2,
     rate(step) {
@@ -34,10 +35,11 @@ export function adam(options: { rate: number; steps: number; weightDecay: number
       return (options.rate * unbias * (1 + Math.cos((Math.PI * step) / options.steps))) / 2;
     },
     update(weight, gradient, slots, rate) {
-      const first = blend(slots[0], gradient, beta1);
-      const second = blend(slots[1], tf.square(gradient), beta2);
-      const direction = tf.add(tf.div(first, tf.add(tf.sqrt(second), 1e-7)), tf.mul(weight, options.weightDecay));
-      return [tf.sub(weight, tf.mul(direction, rate)), first, second];
+      const first = tf.add(tf.mul(slots[0], beta1), gradient);
+      const second = tf.add(tf.mul(slots[1], beta2), tf.square(gradient));
+      const direction = tf.div(first, tf.add(tf.sqrt(second), 1e-7 / Math.sqrt(1 - beta2)));
+      const decayed = options.weightDecay ? tf.mul(weight, tf.sub(1, tf.mul(rate, options.weightDecay))) : weight;
+      return [tf.sub(decayed, tf.mul(direction, tf.mul(rate, unit))), first, second];
     },
   };
 }

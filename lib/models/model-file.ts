@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { MachiningError, messageOf, mustBe } from '../errors';
+import type { Report } from '../results';
 import { findTask, TASK_NAMES } from '../tasks/registry';
-import type { Report } from '../tasks/task';
 import { flag, list, number, object, satisfying, text } from '../store/shape';
 import { fromJson, toJson } from '../store/typed-json';
 

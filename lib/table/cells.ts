@@ -21,7 +21,7 @@ export class Gaps {
   }
 
   hasNumber(value: number): boolean {
-    return Number.isNaN(value) || this.numbers.includes(value);
+    return Number.isNaN(value) || (this.numbers.length > 0 && this.numbers.includes(value));
   }
 
   hasText(text: string): boolean {

@@ -1,5 +1,6 @@
+import type { Prediction, Reason, Report } from '../results';
 import { brief } from '../words';
-import { ATTENTION, GO, type Output, type Prediction, type Reason, type Report } from './task';
+import { ATTENTION, GO, type Output } from './task';
 
 /** `skipped` counts the rows left out, by reason. */
 export function rowCounts(read: number, skipped: Record<string, number>): Report['rows'] {

@@ -1,26 +1,10 @@
 import type { EngineSource } from '../engine/engine';
+import type { Prediction, Reason, Report } from '../results';
 import type { SettingsReader } from '../settings';
 import type { Shape } from '../store/shape';
 import type { TableSource } from '../table/read-table';
 import type { Table } from '../table/table';
 import type { Row } from '../values';
-
-/** Why an answer needs a person. */
-export interface Reason {
-  code: string;
-  message: string;
-}
-
-/** What every training reports. A task adds its own figures. */
-export interface Report {
-  /** One sentence for a person. */
-  summary: string;
-  method: string;
-  engine: string;
-  learnable: boolean;
-  rows: { read: number; used: number; skipped: { reason: string; count: number }[] };
-  validation: string;
-}
 
 export const GO = 1;
 export const ATTENTION = 2;
@@ -63,14 +47,6 @@ export interface TrainingContext {
   progress(this: void, done: number): void;
   /** Where the model will be stored, and its active version there. Absent outside a node. */
   store?: { folder: string; active(): Promise<Model | undefined> };
-}
-
-export interface Prediction {
-  /** The model's best answer, before any guard. */
-  value: unknown;
-  /** Empty when nothing is in doubt. */
-  reasons: Reason[];
-  details: Record<string, unknown>;
 }
 
 /** A network's file, and what its inputs and outputs stand for. */

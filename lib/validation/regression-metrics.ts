@@ -1,4 +1,4 @@
-import { evenlySpread, range, deviation, mean, sortedKnown } from '../statistics';
+import { deviation, evenlySpread, mean, meanSquare, range, sortedKnown } from '../statistics';
 import { brief } from '../words';
 
 export interface RegressionScore {
@@ -12,7 +12,7 @@ export interface RegressionScore {
 export const residuals = (truth: Float64Array, predicted: Float64Array): Float64Array =>
   truth.map((value, row) => value - predicted[row]);
 
-export const rootMeanSquare = (values: Float64Array): number => Math.sqrt(mean(values.map((value) => value * value)));
+export const rootMeanSquare = (values: Float64Array): number => Math.sqrt(meanSquare(values));
 
 export function regressionScore(truth: Float64Array, predicted: Float64Array): RegressionScore {
   const errors = residuals(truth, predicted);

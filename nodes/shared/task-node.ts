@@ -47,6 +47,8 @@ function sendAll(
   send: Node['send'],
   properties: Properties,
 ): void {
+  // A message that fails keeps its command, so that a retry from a Catch node does the same thing.
+  delete msg.command;
   const rest = { ...msg, details: undefined, ...(properties.output === 'payload' && { payload: undefined }) };
   const messages = outputs.map((_, i): Message => (i === 0 ? msg : RED.util.cloneMessage(rest)));
   outputs.forEach(({ port, payload, details }, i) => {
@@ -117,7 +119,6 @@ export function registerTaskNode(
 
     this.on('input', (msg: Message, send, done) => {
       const command = msg.command || definition.command || usualCommand;
-      delete msg.command;
       const carryOut = () => {
         const handler = typeof command === 'string' && commands.get(command);
         if (!handler) throw mustBe('bad-command', 'The command', `one of ${[...commands.keys()].join(', ')}`, command);

@@ -154,7 +154,7 @@ for (const [title, { from, flags, runtime, engine = 'onnxruntime-node', megabyte
       writeFileSync(join(userDir, 'package.json'), '{ "private": true }');
       await run(userDir, 'npm', 'install', '--prefer-offline', '--no-audit', ...flags, await from());
       const nodes = Object.entries(NODES).map(([type, { config }]) => [type, { type, ...config }]);
-      shop = await startWorkshop(userDir, Object.fromEntries(nodes), { threads: 1 }, runtime);
+      shop = await startWorkshop(userDir, Object.fromEntries(nodes), { threads: 1 }, { runtime });
     });
     after(() => shop?.stop());
 

@@ -2,19 +2,29 @@ import { backend_util, util, type TensorInfo } from '@tensorflow/tfjs-core';
 import type { Inputs, Kernels, Recorder } from '../recorder';
 import { activate } from './elementwise';
 
+/** A product with a row of ones, which is many times faster than ReduceSum down the rows. */
+function columnSums(recorder: Recorder, x: TensorInfo, rows: number, columns: number): TensorInfo {
+  const ones = recorder.graph.constant(new Float32Array(rows).fill(1), [1, rows], 'float32');
+  return recorder.result(recorder.graph.op('Gemm', [ones, recorder.value(x, [rows, columns])]), [1, columns]);
+}
+
 function reduction(opType: 'ReduceSum' | 'ReduceMean' | 'ReduceMax') {
   return (recorder: Recorder, { x }: Inputs<'x'>, { axis, keepDims }: { axis: number[]; keepDims: boolean }) => {
     const { graph } = recorder;
     const axes = util.parseAxisParam(axis, x.shape);
-    // ONNX reads an empty list as every axis.
-    if (axes.length === 0) return recorder.view(x, x.shape);
+    const keptShape = x.shape.map((size, at) => (axes.includes(at) ? 1 : size));
+    const shape = keepDims ? keptShape : backend_util.computeOutAndReduceShapes(x.shape, axes)[0];
+    const columns = util.sizeFromShape(shape);
+    const rows = util.sizeFromShape(x.shape) / columns;
+    if (rows === 1) return recorder.view(x, shape);
+    const areLeading = keptShape.slice(0, Math.max(...axes)).every((size) => size === 1);
+    if (opType === 'ReduceSum' && areLeading && columns > 1 && x.dtype === 'float32')
+      return recorder.view(columnSums(recorder, x, rows, columns), shape);
     const reduced =
       opType === 'ReduceSum'
         ? graph.op(opType, [recorder.value(x), graph.integers(axes)])
         : graph.op(opType, [recorder.value(x)], { axes });
-    const keptShape = x.shape.map((size, at) => (axes.includes(at) ? 1 : size));
-    const kept = recorder.result(reduced, keptShape, x.dtype);
-    return keepDims ? kept : recorder.view(kept, backend_util.computeOutAndReduceShapes(x.shape, axes)[0]);
+    return recorder.view(recorder.result(reduced, keptShape, x.dtype), shape);
   };
 }
 

@@ -1,10 +1,11 @@
 import { listItemsets, type Itemset } from '../../itemsets/itemset-tree';
 import type { Rule } from '../../itemsets/rules';
+import type { Prediction, Reason, Report } from '../../results';
 import { toRecord } from '../../table/record';
 import { noSuchColumn, type Table } from '../../table/table';
 import { field, type Row } from '../../values';
 import { missingInput, unlearnedReasons } from '../reports';
-import type { Data, Model, Prediction, Reason, Report } from '../task';
+import type { Data, Model } from '../task';
 import { meets } from './condition';
 import { recordReader, tableReader, type ItemColumn, type RowReader } from './items';
 import type { FilterSettings } from './settings';

@@ -1,6 +1,7 @@
+import type { Reason } from '../../results';
 import { gatheredRows, TrainingSet } from '../../store/training-set';
 import { toRecord } from '../../table/record';
-import { ATTENTION, GO, REPORT, type Output, type Reason, type Task } from '../task';
+import { ATTENTION, GO, REPORT, type Output, type Task } from '../task';
 import { FilterModel, type FilteredTable } from './model';
 import { readFilterSettings, type FilterSettings } from './settings';
 import { stateShape } from './state-shape';

@@ -1,7 +1,7 @@
 // The reasons not to trust a live record.
+import type { Reason } from '../../results';
 import { brief } from '../../words';
 import { missingInput, outOfRange, unseenCategory } from '../reports';
-import type { Reason } from '../task';
 import type { Reading } from './feature-layout';
 import { isInRange, type Inputs } from './inputs';
 import type { Run } from './run';

@@ -1,7 +1,7 @@
 // From a prediction to an offset. Nothing here reads a message, so no message can loosen a limit.
+import type { Reason } from '../../results';
 import { clamp } from '../../statistics';
 import { brief } from '../../words';
-import type { Reason } from '../task';
 import type { Limits } from './settings';
 
 /** One target's situation, all in the unit of the offset. */

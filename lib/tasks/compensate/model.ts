@@ -1,12 +1,13 @@
 import type { EngineSource } from '../../engine/engine';
 import { MachiningError } from '../../errors';
+import type { Prediction, Reason, Report } from '../../results';
 import { mean, pick } from '../../statistics';
 import { recordCell, recordNumber, toMoment, toRecord } from '../../table/record';
 import type { Table } from '../../table/table';
 import { regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
 import { rounded, type Row } from '../../values';
 import { unlearnedReasons } from '../reports';
-import type { Data, Model, OnnxExport, Prediction, Reason, Report } from '../task';
+import type { Data, Model, OnnxExport } from '../task';
 import { historyDoubts, timeDoubt, valueDoubts } from './doubts';
 import { FeatureLayout, type Reading } from './feature-layout';
 import { isInRange } from './inputs';

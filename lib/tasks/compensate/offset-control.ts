@@ -1,6 +1,7 @@
 import { MachiningError } from '../../errors';
+import type { Reason } from '../../results';
 import { listNames } from '../../words';
-import { ATTENTION, GO, REPORT, type Output, type Reason } from '../task';
+import { ATTENTION, GO, REPORT, type Output } from '../task';
 import { Approval } from './approval';
 import { approvalReasons, limitReasons, nextOffset, type Axis } from './guards';
 import { offsetOf, type Machine, type Offsets, type Position } from './machine';

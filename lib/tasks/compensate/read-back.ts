@@ -1,5 +1,5 @@
+import type { Reason } from '../../results';
 import { brief } from '../../words';
-import type { Reason } from '../task';
 import { offsetOf, type Offsets } from './machine';
 
 /** What the PLC says that it holds. It is not stored: after a restart, only a fresh reading counts. */

@@ -1,10 +1,11 @@
 import { MachiningError } from '../../errors';
+import type { Reason } from '../../results';
 import { TrainingSet } from '../../store/training-set';
 import { toCell } from '../../table/cells';
 import { recordCell, recordNumber, toMoment, toRecord } from '../../table/record';
 import type { Row } from '../../values';
 import { listNames } from '../../words';
-import type { ActiveModel, Output, Reason, Request, Station, StationPlace } from '../task';
+import type { ActiveModel, Output, Request, Station, StationPlace } from '../task';
 import { senderFile } from './applied-offsets';
 import { gaugedRow } from './gauged-row';
 import { RUN_FIELD } from './log';

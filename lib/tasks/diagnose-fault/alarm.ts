@@ -1,5 +1,5 @@
 // "k of the last n windows": keeps the outputs from flickering.
-import type { Prediction } from '../task';
+import type { Prediction } from '../../results';
 import type { DiagnoseSettings } from './settings';
 
 /** Only doubts about the machine are put to the vote. Doubts about the input or the model hold every window. */

@@ -1,6 +1,7 @@
 // Turns what `learn` is given into rows of the training set.
 import { randomUUID } from 'node:crypto';
 import { MachiningError, mustBe } from '../../errors';
+import type { Cell } from '../../table/cells';
 import { isRecord, type Row } from '../../values';
 import { isCategory } from '../input-columns';
 import type { Request } from '../task';
@@ -36,7 +37,7 @@ export class Gatherer {
       ...inputs.map((name): Field => ({ name, kind: isNumber(name) ? 'number' : 'any' })),
     ];
     const samples = readSamples(payload, fields, settings.table.gaps);
-    const [labels, runs, ...columns] = samples.columns;
+    const [labels, runs, ...columns] = samples.columns as Cell[][];
     const given =
       typeof request.label === 'string' || typeof request.label === 'number' ? String(request.label).trim() : '';
     if (!given && labels.includes(null)) {

@@ -1,10 +1,11 @@
 import type { EngineSource } from '../../engine/engine';
+import type { Prediction, Reason, Report } from '../../results';
 import { profile, traitsOf } from '../../signals/profile';
 import { channelsOf, spreadOf, type Describe, type Shape } from '../../signals/signal';
 import { indexOfMost } from '../../statistics';
 import { isCategory } from '../input-columns';
 import { rowCounts, unlearnedReasons } from '../reports';
-import type { Data, Model, Prediction, Reason, Report } from '../task';
+import type { Data, Model } from '../task';
 import { inputsByChannel, shapeOf, writeWindow, type Input, type Series } from './channels';
 import { checkHealthy, classKey, isHealthy } from './classes';
 import { Explainer, weightsAgainst, weightsOfDepartures } from './evidence';

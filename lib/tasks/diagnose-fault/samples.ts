@@ -5,6 +5,7 @@ import { withNames } from '../../table/names';
 import { toRecord } from '../../table/record';
 import { field, isRecord, type Row } from '../../values';
 import { listNames } from '../../words';
+import type { Series } from './channels';
 
 export interface Field {
   name: string;
@@ -18,7 +19,7 @@ export interface Samples {
   /** Whether they came as a list, however short. */
   isList: boolean;
   /** For each field its values, with NaN for a number's gap. A value that was given once for a whole list is repeated. */
-  columns: Cell[][];
+  columns: Series[];
   /** For each field, whether it was given for every sample. */
   varies: boolean[];
 }
@@ -29,18 +30,29 @@ export const isList = (value: unknown): value is ArrayLike<unknown> =>
 
 const place = (i: number, length: number) => (length > 1 ? ` in sample ${i + 1}` : '');
 
-function cellsOf(values: ArrayLike<unknown>, { name, kind }: Field, gaps: Gaps): Cell[] {
-  const cells: Cell[] = [];
-  for (let i = 0; i < values.length; i++) {
-    const cell = toCell(values[i], gaps);
-    const number = kind === 'number' && cell !== undefined ? cellNumber(cell) : 0;
-    if (cell === undefined || (cell !== null && Number.isNaN(number))) {
-      const expected = kind === 'number' ? 'a number' : 'a number or text';
-      throw mustBe('bad-value', `The channel '${name}'${place(i, values.length)}`, expected, values[i]);
-    }
-    cells.push(kind === 'number' ? number : kind === 'category' ? (cell?.toString() ?? null) : cell);
+function cellAt(values: ArrayLike<unknown>, i: number, { name, kind }: Field, gaps: Gaps): Cell {
+  const cell = toCell(values[i], gaps);
+  const isText = typeof cell === 'string' && Number.isNaN(cellNumber(cell));
+  if (cell !== undefined && !(kind === 'number' && isText))
+    return kind === 'category' ? (cell?.toString() ?? null) : cell;
+  const expected = kind === 'number' ? 'a number' : 'a number or text';
+  throw mustBe('bad-value', `The channel '${name}'${place(i, values.length)}`, expected, values[i]);
+}
+
+/** A single value is repeated to the length. */
+function seriesOf(given: unknown, length: number, wanted: Field, gaps: Gaps): Series {
+  if (!isList(given)) {
+    const cell = cellAt([given], 0, wanted, gaps);
+    return wanted.kind === 'number' ? new Float64Array(length).fill(cellNumber(cell)) : Array<Cell>(length).fill(cell);
   }
-  return cells;
+  if (wanted.kind !== 'number') return Array.from({ length }, (_, i) => cellAt(given, i, wanted, gaps));
+  const numbers = new Float64Array(length);
+  for (let i = 0; i < length; i++) {
+    const value = given[i];
+    const isPlain = typeof value === 'number' && Number.isFinite(value) && !gaps.hasNumber(value);
+    numbers[i] = isPlain ? value : cellNumber(cellAt(given, i, wanted, gaps));
+  }
+  return numbers;
 }
 
 function checkChannels(record: Row, required: string[], where: string): void {
@@ -81,8 +93,6 @@ export function readSamples(payload: unknown, fields: Field[], gaps: Gaps): Samp
     const others = length > 0 ? `, where another has ${length}` : '';
     throw new MachiningError('bad-record', `The channel '${short.name}' has ${short.length} values${others}.`);
   }
-  const columns = given.map((values, i) =>
-    isList(values) ? cellsOf(values, fields[i], gaps) : Array<Cell>(length).fill(cellsOf([values], fields[i], gaps)[0]),
-  );
+  const columns = given.map((values, i) => seriesOf(values, length, fields[i], gaps));
   return { length, isList: lists.length > 0, columns, varies: given.map(isList) };
 }

@@ -3,6 +3,7 @@ import { MachiningError } from '../../errors';
 import { cellNumber, type Cell } from '../../table/cells';
 import { toMoment } from '../../table/record';
 import { isCategory } from '../input-columns';
+import type { Input, Series } from './channels';
 import { Pace, type Stamps } from './pace';
 import { isList, readSamples, type Field, type Samples } from './samples';
 import type { DiagnoseSettings } from './settings';
@@ -10,15 +11,25 @@ import type { DiagnoseState } from './state';
 
 export interface FullWindow {
   /** For each input. */
-  series: Cell[][];
+  series: Series[];
   /** Whether it is the first since a reset or a gap. */
   isFirst: boolean;
+}
+
+const emptySeries = (input: Input, length: number): Series =>
+  isCategory(input) ? Array<Cell>(length).fill(null) : new Float64Array(length);
+
+function copy(from: Series, start: number, end: number, into: Series, at: number): void {
+  if (from instanceof Float64Array && into instanceof Float64Array) into.set(from.subarray(start, end), at);
+  else for (let i = start; i < end; i++) into[at++] = from[i];
 }
 
 export class Stream {
   private readonly fields: Field[];
   private readonly stride: number;
-  private buffers: Cell[][] = [];
+  /** Each has room for a window. */
+  private readonly buffers: Series[];
+  private filled = 0;
   /** Samples to pass over, where the stride is longer than the window. */
   private skip = 0;
   private isFirst = true;
@@ -35,8 +46,8 @@ export class Stream {
     const { inputs, clock } = state;
     this.fields = inputs.map((input) => ({ name: input.name, kind: isCategory(input) ? 'category' : 'number' }));
     if (clock) this.fields.push({ name: clock.column, kind: 'any', optional: true });
+    this.buffers = inputs.map((input) => emptySeries(input, state.window));
     this.stride = settings.stride ?? state.stride;
-    this.restart();
   }
 
   /** Says how far it has got, until its first window is full. */
@@ -44,12 +55,8 @@ export class Stream {
     return this.isFirst ? `collecting: ${this.filled} of ${this.state.window} samples` : undefined;
   }
 
-  private get filled(): number {
-    return this.buffers[0].length;
-  }
-
   private restart(): void {
-    this.buffers = this.state.inputs.map(() => []);
+    this.filled = 0;
     this.skip = 0;
     this.isFirst = true;
   }
@@ -73,7 +80,7 @@ export class Stream {
   /** The samples' times, if they carry any: one for each, or one for all. */
   private timesOf({ columns, varies }: Samples): number[] | undefined {
     const { clock, inputs } = this.state;
-    const cells = columns[inputs.length];
+    const cells = columns[inputs.length] as Cell[];
     if (!clock || cells.includes(null)) return undefined;
     const subject = `The field '${clock.column}'`;
     return (varies[inputs.length] ? cells : [cells[0]]).map((cell) =>
@@ -93,18 +100,19 @@ export class Stream {
   }
 
   private append({ columns }: Samples, from: number, to: number, windows: FullWindow[]): void {
+    const { buffers } = this;
     const { window } = this.state;
     for (let at = from; at < to;) {
       const skipped = Math.min(this.skip, to - at);
       const end = Math.min(to, at + skipped + window - this.filled);
       this.skip -= skipped;
-      this.buffers.forEach((buffer, input) => {
-        for (let i = at + skipped; i < end; i++) buffer.push(columns[input][i]);
-      });
+      buffers.forEach((buffer, input) => copy(columns[input], at + skipped, end, buffer, this.filled));
+      this.filled += end - at - skipped;
       at = end;
       if (this.filled < window) continue;
-      windows.push({ series: this.buffers, isFirst: this.isFirst });
-      this.buffers = this.buffers.map((buffer) => buffer.slice(this.stride));
+      windows.push({ series: buffers.map((buffer) => buffer.slice()), isFirst: this.isFirst });
+      for (const buffer of buffers) buffer.copyWithin(0, this.stride);
+      this.filled = Math.max(0, window - this.stride);
       this.skip = Math.max(0, this.stride - window);
       this.isFirst = false;
     }
@@ -137,7 +145,7 @@ export class Stream {
       return this.accept(payload, stamps, reset);
     } catch (error) {
       // A refused block leaves a hole that no window may span. One sample is not worth a window.
-      if (isList(payload) || Object.values(payload ?? {}).some(isList)) this.buffers = this.buffers.map(() => []);
+      if (isList(payload) || Object.values(payload ?? {}).some(isList)) this.filled = 0;
       throw error;
     }
   }

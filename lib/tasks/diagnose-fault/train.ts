@@ -1,10 +1,11 @@
 import { rowOf } from '../../learners/features';
+import type { Report } from '../../results';
 import { profile } from '../../signals/profile';
 import { channelsOf, spreadOf } from '../../signals/signal';
 import { indexOfMost, mean } from '../../statistics';
 import { listNames, percent } from '../../words';
 import { stage } from '../progress';
-import type { Data, Report, TrainingContext } from '../task';
+import type { Data, TrainingContext } from '../task';
 import { checkHealthy, isHealthy } from './classes';
 import { limitOf, rememberClasses, type ClassMemory } from './familiarity';
 import { beatsChance, outputsOf, outputsSummary, scoreOf, scoreSummary } from './figures';

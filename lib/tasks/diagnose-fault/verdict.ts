@@ -1,7 +1,7 @@
 // From the stack's logits to a class, and the reasons why that class may not go to output 1.
+import type { Reason } from '../../results';
 import { indexOfMost, sum } from '../../statistics';
 import { listNames, percent } from '../../words';
-import type { Reason } from '../task';
 import { calibrated, type Stack } from './stack';
 
 export interface Diagnosis {

@@ -1,4 +1,4 @@
-import type { Prediction } from '../task';
+import type { Prediction } from '../../results';
 import { Alarm } from './alarm';
 import type { Series } from './channels';
 import type { Stamps } from './pace';

@@ -1,12 +1,13 @@
 import { within } from '../../errors';
 import { rowOf } from '../../learners/features';
+import type { Prediction, Reason, Report } from '../../results';
 import { indexOfLeast, mean, range } from '../../statistics';
 import { readTable } from '../../table/read-table';
 import { recordNumber, toRecord } from '../../table/record';
 import { isRecord, type Row } from '../../values';
 import { brief } from '../../words';
 import { missingInput, outOfRange, rowCounts, unlearnedReasons } from '../reports';
-import type { Data, Model, Prediction, Reason, Report } from '../task';
+import type { Data, Model } from '../task';
 import { grade, GRADES, networkScaling, scoreOfBurdens, type Grading, type GreenState } from './grader';
 import { burdenOf, greenestOf, weighted } from './indicators';
 import type { GreenSettings } from './settings';

@@ -1,6 +1,6 @@
 // Whether a picture can be judged at all. Every limit is relative to the pictures that were taught.
+import type { Reason } from '../../results';
 import { median, quantile } from '../../statistics';
-import type { Reason } from '../task';
 import type { Planes } from './planes';
 
 /** More is better for each. */

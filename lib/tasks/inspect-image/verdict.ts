@@ -1,8 +1,8 @@
 // From a method's finding to a verdict and a label.
+import type { Reason } from '../../results';
 import { indexOfLeast } from '../../statistics';
 import { thresholdFor } from '../../validation/calibration';
 import { brief } from '../../words';
-import type { Reason } from '../task';
 import type { Finding } from './method';
 import { onScale } from './score-scale';
 import type { InspectSettings } from './settings';

@@ -1,3 +1,4 @@
+import type { Prediction, Reason } from '../../results';
 import { countKnown, indexOfLeast, mean, range } from '../../statistics';
 import { readTable } from '../../table/read-table';
 import { recordCell, recordNumber, toRecord } from '../../table/record';
@@ -7,7 +8,7 @@ import { squaredDistance } from '../../vectors';
 import { brief, listNames, percent } from '../../words';
 import { isCategory } from '../input-columns';
 import { missingInput, outOfRange, unseenCategory } from '../reports';
-import type { Data, Model, Prediction, Reason } from '../task';
+import type { Data, Model } from '../task';
 import { recommend } from './recommend';
 import { beyond } from './region';
 import { forecastAt, type Response } from './response';

@@ -1,9 +1,9 @@
 // The best settings for some goals, each with what speaks for and against it.
 import { MachiningError } from '../../errors';
 import { seededRandom } from '../../random';
+import type { Prediction, Reason } from '../../results';
 import { clamp, evenlySpread, indexOfLeast, range } from '../../statistics';
 import { brief, percent } from '../../words';
-import type { Prediction, Reason } from '../task';
 import { demandsOf, excess, type Demand } from './demands';
 import { domainsOf, rangesFor, type Domain } from './domains';
 import type { OptimizeModel } from './model';

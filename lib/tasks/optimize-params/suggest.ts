@@ -1,12 +1,12 @@
 // Proposes the next trials: an even spread at first, and then those with the most to gain.
 import { MachiningError } from '../../errors';
 import { seededRandom, shuffle, type Random } from '../../random';
+import type { Prediction } from '../../results';
 import { range } from '../../statistics';
 import { tableOfRows } from '../../table/table';
 import { parseNumber, type Row } from '../../values';
 import { squaredDistance } from '../../vectors';
 import { isCategory } from '../input-columns';
-import type { Prediction } from '../task';
 import { decoderOf, domainsOf, levelName, rangesFor, type Domain } from './domains';
 import { promisingTrials } from './promise';
 import { casesOf } from './problem';

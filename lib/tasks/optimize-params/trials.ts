@@ -1,12 +1,12 @@
 // The trials that a model learns from.
 import { MachiningError } from '../../errors';
+import type { Report } from '../../results';
 import { evenlySpread, pick, range, sortedKnown } from '../../statistics';
 import type { Table } from '../../table/table';
 import type { Row } from '../../values';
 import { listNames } from '../../words';
 import { describeCategory, holdsCategories, inputNames, isRowNumber } from '../input-columns';
 import { rowCounts } from '../reports';
-import type { Report } from '../task';
 import type { OptimizeSettings } from './settings';
 import { Space, type Factor } from './space';
 

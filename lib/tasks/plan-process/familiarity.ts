@@ -1,9 +1,9 @@
 // Whether past parts had values like a new part's.
+import type { Reason } from '../../results';
 import { addTo, countsOf, mean } from '../../statistics';
 import { cellNumber, type Cell } from '../../table/cells';
 import { listNames } from '../../words';
 import { missingInput, outOfRange, unseenCategory } from '../reports';
-import type { Reason } from '../task';
 import { knotsOf, wordsOf, type Attribute } from './attributes';
 import { plainText } from './operations';
 

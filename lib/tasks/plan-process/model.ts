@@ -1,12 +1,13 @@
 import type { Engine } from '../../engine/engine';
 import { MachiningError } from '../../errors';
+import type { Prediction, Reason, Report } from '../../results';
 import { evenlySpread, indexOfMost } from '../../statistics';
 import type { Cell } from '../../table/cells';
 import { toRecord } from '../../table/record';
 import { field } from '../../values';
 import { percent } from '../../words';
 import { unlearnedReasons } from '../reports';
-import type { Data, Model, Prediction, Reason, Report } from '../task';
+import type { Data, Model } from '../task';
 import { cellsOf, recordOf, type Part } from './attributes';
 import { Beam } from './beam';
 import { calibrated } from './calibration';

@@ -1,5 +1,6 @@
 // Past parts from a table with a row for each part, or a row for each operation.
 import { MachiningError } from '../../errors';
+import type { Report } from '../../results';
 import { pick, range } from '../../statistics';
 import type { Cell } from '../../table/cells';
 import { isDate } from '../../table/dates';
@@ -10,7 +11,7 @@ import { field } from '../../values';
 import { listNames } from '../../words';
 import { inputNames, isRowNumber, looksSerial } from '../input-columns';
 import { rowCounts } from '../reports';
-import type { Data, Report } from '../task';
+import type { Data } from '../task';
 import { checkedLength, type Attribute } from './attributes';
 import { plainText } from './operations';
 import { checkedSteps, findSeparator, splitRoute, USUAL_SEPARATOR } from './route-cells';

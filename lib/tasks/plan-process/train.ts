@@ -1,7 +1,8 @@
 import { LossCurve } from '../../learners/loss-curve';
+import type { Report } from '../../results';
 import { percent } from '../../words';
 import { stage } from '../progress';
-import type { Data, Report, TrainingContext } from '../task';
+import type { Data, TrainingContext } from '../task';
 import type { Part } from './attributes';
 import { Beam } from './beam';
 import { NO_CONSTRAINTS } from './constraints';
