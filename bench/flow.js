@@ -13,7 +13,7 @@ async function startFlow(nodes, peer) {
   const link = join(userDir, 'node_modules', PACKAGE);
   mkdirSync(dirname(link), { recursive: true });
   symlinkSync(join(__dirname, '..'), link, 'junction');
-  const logging = { console: { level: 'error' } };
+  const logging = { console: { level: 'fatal' } };
   const server = createServer((request, response) => RED.httpAdmin(request, response));
   RED.init(server, {
     userDir,

@@ -189,17 +189,30 @@ for (const name of ['onnxruntime-node', 'onnxruntime-web', 'tfjs-node']) {
   });
 }
 
+async function weightsInTfjs(network, optimizer) {
+  const { architecture, initialWeights, batchShapes, batch } = example(network);
+  const model = architecture();
+  model.setWeights(initialWeights.map(({ values, shape }) => tf.tensor(values, shape)));
+  model.compile({ optimizer, loss: 'meanSquaredError' });
+  const [input, truth] = batch.map((values, i) => tf.tensor(values, batchShapes[i]));
+  for (let step = 0; step < 8; step++) await model.trainOnBatch(input, truth);
+  return model.getWeights().map((weight) => weight.dataSync());
+}
+
 describe('optimisers', () => {
+  it("adam follows TensorFlow.js's own", async () => {
+    const architecture = ARCHITECTURES['dense layers'];
+    const ours = await weightsAfter(oracle, architecture, adam({ rate: 0.01, steps: Infinity, weightDecay: 0 }), 8);
+    (await weightsInTfjs(architecture, tf.train.adam(0.01, 0.9, 0.99, 1e-7))).forEach((values, i) =>
+      assertClose(ours[i], values, 1e-4),
+    );
+  });
+
   it("nesterov follows TensorFlow.js's own momentum optimiser", async () => {
     const architecture = ARCHITECTURES['dense layers'];
     const ours = await weightsAfter(oracle, architecture, nesterov({ rate: 0.1, momentum: 0.9, clip: 9, decay: 0 }), 8);
-
-    const { initialWeights, batchShapes, batch } = example(architecture);
-    const model = sequential({ layers: architecture.stack(architecture.input) });
-    model.setWeights(initialWeights.map(({ values, shape }) => tf.tensor(values, shape)));
-    model.compile({ optimizer: tf.train.momentum(0.1, 0.9, true), loss: 'meanSquaredError' });
-    const [input, truth] = batch.map((values, i) => tf.tensor(values, batchShapes[i]));
-    for (let step = 0; step < 8; step++) await model.trainOnBatch(input, truth);
-    model.getWeights().forEach((weight, i) => assertClose(ours[i], weight.dataSync(), 1e-5));
+    (await weightsInTfjs(architecture, tf.train.momentum(0.1, 0.9, true))).forEach((values, i) =>
+      assertClose(ours[i], values, 1e-5),
+    );
   });
 });

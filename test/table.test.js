@@ -1,9 +1,18 @@
 const assert = require('node:assert/strict');
+const fc = require('fast-check');
 const { readTable } = require('../dist/lib/table/read-table');
 const { toRecord } = require('../dist/lib/table/record');
 const { optionsOf, read, rowsOf } = require('./support/tables');
 
 describe('table reader', () => {
+  it('reads every plain number exactly as JavaScript does, and keeps codes and slips as text', async () => {
+    const numbers = fc.sample(fc.stringMatching(/^-?(0|[1-9]\d{0,11})(\.\d{1,14})?$/), { seed: 1, numRuns: 5000 });
+    const others = ['007', '1.2.3', '1-2', '--1', '4x'];
+    const table = await read(['x', ...numbers, ...others].join('\n'), { decimal: 'point' });
+    const cells = Array.from({ length: table.rowCount }, (_, row) => table.column('x').cell(row));
+    assert.deepEqual(cells, [...numbers.map(Number), ...others]);
+  });
+
   const clean = 'temp °C,tool,size\n20.5,T1,-0.25\n1021,007,\n';
   const expected = [
     { 'temp °C': 20.5, tool: 'T1', size: -0.25 },

@@ -14,9 +14,9 @@ const tfjsNetworks = require('../peers/tfjs-networks');
 const tfjsPlanner = require('../peers/tfjs-planner');
 
 const SCHEDULES = {
-  dense: [32, 128].map((batch) => ({ rows: 3200, steps: 1000, batch })),
-  picture: [{ rows: 64, steps: 40, batch: 16 }],
-  signal: [{ rows: 320, steps: 1000, batch: 32 }],
+  dense: [32, 128].map((batch) => ({ rows: 3200, steps: 500, batch })),
+  picture: [{ rows: 64, steps: 20, batch: 16 }],
+  signal: [{ rows: 320, steps: 500, batch: 32 }],
   sigmoid: [{ rows: 50, steps: 1000, batch: 50 }],
   routes: [{ steps: 300 }],
 };

@@ -17,7 +17,7 @@ def picture():
     convolve = lambda before, after: (nn.Conv2d(before, after, 3), nn.ReLU())
     pool = nn.MaxPool2d(2)
     maps = [pool, *convolve(3, 64), pool, *convolve(64, 128), pool, *convolve(128, 256), *convolve(256, 512), pool]
-    head = [nn.Flatten(), nn.LazyLinear(128), nn.ReLU(), nn.Linear(128, 2)]
+    head = [nn.Flatten(), nn.Linear(3 * 5 * 512, 128), nn.ReLU(), nn.Linear(128, 2)]
     return nn.Sequential(*maps, *head).to(memory_format=torch.channels_last)
 
 
@@ -62,7 +62,7 @@ def train(network, sizes, shape, outputs, rows, steps, batch):
         return descend(model, optimiser, nn.functional.cross_entropy, x, torch.randint(outputs, (rows,)), count, batch)
 
     fit(2)
-    return {"ms": timed(lambda: fit(steps), 1)[0]}
+    return {"ms": timed(lambda: fit(steps), 3)[0]}
 
 
 def answer(network, sizes, shape, record, repeats):

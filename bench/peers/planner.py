@@ -49,7 +49,7 @@ def routes(texts, alphabets, filters, known, classes, steps, parts, places, plan
             optimiser.step()
         return model
 
-    trained, model = timed(fit, 1)
+    trained, model = timed(fit, 3)
     torch.set_num_threads(1)
 
     @torch.inference_mode()

@@ -4,6 +4,7 @@ import type { Computation } from './engine';
 import { algebraKernels } from './kernels/algebra';
 import { convolutionKernels } from './kernels/convolution';
 import { elementwiseKernels } from './kernels/elementwise';
+import { poolingKernels } from './kernels/pooling';
 import { shapeKernels } from './kernels/shapes';
 import { Recorder } from './recorder';
 
@@ -12,7 +13,7 @@ const recorder = new Recorder();
 
 // The lowest priority, so that TensorFlow.js never picks it for itself.
 tf.registerBackend(BACKEND, () => recorder, -1);
-const kernels = { ...elementwiseKernels, ...shapeKernels, ...algebraKernels, ...convolutionKernels };
+const kernels = { ...elementwiseKernels, ...shapeKernels, ...algebraKernels, ...convolutionKernels, ...poolingKernels };
 for (const [kernelName, record] of Object.entries(kernels)) {
   tf.registerKernel({
     kernelName,

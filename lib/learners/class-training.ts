@@ -3,7 +3,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import type { Engine, TensorData } from '../engine/engine';
 import { dealer } from '../random';
 import { range } from '../statistics';
-import { firstSeedOf, randomWeights, trainLayers, type Ensemble } from './network';
+import { randomWeights, trainLayers, type Ensemble } from './network';
 import { adam } from './optimisers';
 
 export interface ClassExample {
@@ -52,7 +52,7 @@ function batches(examples: ClassExample[], { classCount, batchSize }: ClassNetwo
 export function trainClassNetworks(network: ClassNetwork, schedule: Schedule, sets: ClassExample[][]) {
   const { architecture, shape, classCount, prepare = (examples) => examples, batchSize, rate, tiny } = network;
   const { engine, steps, seed } = schedule;
-  const initialWeights = randomWeights(architecture, firstSeedOf(seed));
+  const initialWeights = randomWeights(architecture, seed);
   return trainLayers(
     engine,
     architecture,

@@ -8,7 +8,6 @@ import type { Features } from './features';
 import {
   compileEnsemble,
   ensembleToOnnx,
-  firstSeedOf,
   randomWeights,
   trainLayers,
   type Architecture,
@@ -55,9 +54,9 @@ const isTiny = (weights: TensorData[], rows: number) => rows * sum(weights.map((
 
 const denseLayers =
   ({ columns, hidden, outputs, shortcut }: DenseLayout): Architecture =>
-  (weights) => {
+  (blank) => {
     const dense = (from: SymbolicTensor, units: number, activation: 'relu' | 'linear') =>
-      layers.dense({ units, activation, kernelInitializer: weights() }).apply(from) as SymbolicTensor;
+      layers.dense({ units, activation, ...blank() }).apply(from) as SymbolicTensor;
     const inputs = input({ shape: [columns.length] });
     const deep = hidden.reduce((from, units) => dense(from, units, 'relu'), inputs);
     const answer = dense(deep, outputs, 'linear');
@@ -99,7 +98,7 @@ export async function trainDense(
   fits: DenseFit[],
 ): Promise<TensorData[][]> {
   const architecture = denseLayers(layout);
-  const starts = fits.map(({ seed }) => randomWeights(architecture, firstSeedOf(seed)));
+  const starts = fits.map(({ seed }) => randomWeights(architecture, seed));
   const { batchSize } = training;
   const weights = await trainLayers(
     engine,

@@ -3,6 +3,7 @@ import type { Tensor } from '@tensorflow/tfjs-core';
 // Of the CommonJS builds, only this one registers the gradients.
 import '@tensorflow/tfjs-layers';
 import type { Computation, Engine, TensorData } from '../engine/engine';
+import type { Random } from '../random';
 import { Bundles } from './bundles';
 import type { Optimiser } from './optimisers';
 
@@ -24,6 +25,13 @@ export interface Fit {
   /** Arrays of its own each time, as several batches are in use at once. */
   nextBatch(): Float32Array[];
   onStep?(step: number, loss: number): void;
+}
+
+/** First weights, within `reach` of zero. */
+export function uniformWeights(shape: number[], reach: number, random: Random): TensorData {
+  const values = new Float32Array(shape.reduce((size, side) => size * side));
+  for (let i = 0; i < values.length; i++) values[i] = reach * (2 * random() - 1);
+  return { shape, values };
 }
 
 /** The state is the bundles of weights, and then the optimiser's slots for each. */

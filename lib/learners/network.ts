@@ -1,13 +1,14 @@
 // Layers, seen as a function of their weights, so that any engine can train and run them.
 import * as tf from '@tensorflow/tfjs-core';
-import { initializers, type LayersModel } from '@tensorflow/tfjs-layers';
+import type { LayersModel } from '@tensorflow/tfjs-layers';
 import { onBackend } from '../engine/backends';
 import type { Computation, Engine, Program, TensorData } from '../engine/engine';
 import { trace } from '../engine/trace';
-import { descend, type Descent, type Fit } from './descent';
+import { seededRandom } from '../random';
+import { descend, uniformWeights, type Descent, type Fit } from './descent';
 
-/** Each call of `weights` gives the next layer's `kernelInitializer`. */
-export type Architecture = (weights: () => 'zeros' | ReturnType<typeof initializers.glorotUniform>) => LayersModel;
+/** `blank` gives settings for each layer that has weights. Those are filled in later, so zeros will do. */
+export type Architecture = (blank: () => { name: string; kernelInitializer: 'zeros' }) => LayersModel;
 
 export interface Training extends Omit<Descent, 'slopes'> {
   loss(forward: (input: tf.Tensor) => tf.Tensor, batch: tf.Tensor[]): tf.Scalar;
@@ -24,29 +25,32 @@ export interface Ensemble extends Pick<Computation, 'tiny'> {
 
 const variablesOf = (layers: LayersModel) => layers.trainableWeights.map((weight) => weight.read() as tf.Variable);
 
-/** Its weights are zeros, which is quickest, as others will take their place. */
-const blank = (architecture: Architecture) => onBackend('cpu', () => architecture(() => 'zeros'));
+let named = 0;
+
+/** Names must differ from those of any other copy of TensorFlow.js in the process, as all share one registry. */
+const build = (architecture: Architecture) =>
+  onBackend('cpu', () => architecture(() => ({ name: `machining${named++}`, kernelInitializer: 'zeros' })));
 
 function withWeights(layers: LayersModel, weights: tf.Tensor[]): (input: tf.Tensor) => tf.Tensor {
   variablesOf(layers).forEach((variable, i) => variable.assign(weights[i]));
   return (input) => layers.apply(input) as tf.Tensor;
 }
 
-/** The layers take the seeds from `firstSeed` on. */
-export function randomWeights(architecture: Architecture, firstSeed: number): TensorData[] {
-  let seed = firstSeed;
-  const layers = onBackend('cpu', () => architecture(() => initializers.glorotUniform({ seed: seed++ })));
-  const weights = variablesOf(layers).map((each) => ({ shape: each.shape, values: each.dataSync<'float32'>() }));
+/** Glorot's uniform kernels, and biases of zero. */
+export function randomWeights(architecture: Architecture, seed: number): TensorData[] {
+  const random = seededRandom(seed);
+  const layers = build(architecture);
+  const weights = variablesOf(layers).map(({ shape, size }) => {
+    const [from, to] = shape.slice(-2);
+    return uniformWeights(shape, shape.length > 1 ? Math.sqrt(6 / (size / from + size / to)) : 0, random);
+  });
   layers.dispose();
   return weights;
 }
 
-/** Leaves room for the layers, so that networks of neighbouring seeds share no weights. */
-export const firstSeedOf = (seed: number): number => 16 * seed + 1;
-
 /** The trained weights of each fit. */
 export function trainLayers(engine: Engine, architecture: Architecture, training: Training, fits: Fit[]) {
-  const layers = blank(architecture);
+  const layers = build(architecture);
   const variables = variablesOf(layers);
   const slopes: Descent['slopes'] = (weights, batch) => {
     const forward = withWeights(layers, weights);
@@ -72,13 +76,13 @@ function answering(layers: LayersModel, ensemble: Ensemble): Computation {
 }
 
 export async function compileEnsemble(engine: Engine, ensemble: Ensemble): Promise<Program> {
-  const layers = blank(ensemble.architecture);
+  const layers = build(ensemble.architecture);
   const program = await engine.compile(answering(layers, ensemble));
   return { ...program, dispose: () => program.dispose().then(() => void layers.dispose()) };
 }
 
 export function ensembleToOnnx(ensemble: Ensemble): Uint8Array {
-  const layers = blank(ensemble.architecture);
+  const layers = build(ensemble.architecture);
   try {
     return trace(answering(layers, ensemble)).onnx;
   } finally {

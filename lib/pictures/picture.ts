@@ -47,9 +47,9 @@ async function open(data: PictureData, checkSize: (size: Size) => void) {
   // Made afresh for each use, since a clone would copy the file.
   const image = (failOn: FailOnOptions = 'warning') =>
     sharp(data, { failOn, autoOrient: true, limitInputPixels: false });
-  const { format, autoOrient: size } = await image().metadata();
+  const { format, compression, autoOrient: size } = await image().metadata();
   if (!PHOTO_FORMATS.includes(format)) throw new Error(`it is ${format}`);
-  return { size, image, extension: format === 'jpeg' ? 'jpg' : format };
+  return { size, image, extension: format === 'jpeg' ? 'jpg' : compression === 'av1' ? 'avif' : format };
 }
 
 export async function openPicture(given: unknown, maxMegapixels: number): Promise<Picture> {

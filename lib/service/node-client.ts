@@ -64,7 +64,7 @@ export class NodeClient {
     this.lease = livePools[spec.takes];
     this.workers = this.lease.acquire();
     clients.add(this);
-    tidyUpSoon(spec.folder);
+    if (!spec.isForm) tidyUpSoon(spec.folder);
   }
 
   /** Every node that names this node's model, itself included. */

@@ -42,16 +42,22 @@ export function traitsOf({ channels, length }: Shape): Trait[] {
 export function profile(shape: Shape): Describe {
   if (shape.length === 1) return (signal) => signal;
   const edges = bandEdges(shape.length);
-  const spectrumOf = edges.length > 1 ? powerSpectrum(shape.length) : (series: Float32Array) => series;
-  return (signal) =>
-    new Float32Array(
-      channelsOf(signal, shape).flatMap((series) => {
-        const { deviation, peak } = spreadOf(series);
-        const power = spectrumOf(series);
-        const bands = edges.slice(1).map((to, i) => logPower(meanOf(power, edges[i], to)));
-        const level = meanOf(series);
-        const course = shorten(series, partCount(shape.length)).map((part) => part - level);
-        return [level, logPower(deviation ** 2), logPower(peak ** 2) - logPower(deviation ** 2), ...course, ...bands];
-      }),
-    );
+  const spectrumOf: ReturnType<typeof powerSpectrum> =
+    edges.length > 1 ? powerSpectrum(shape.length) : (series) => series;
+  const width = traitsOf(shape).length;
+  return (signal) => {
+    const traits = new Float32Array(width);
+    let at = 0;
+    for (const series of channelsOf(signal, shape)) {
+      const { level, deviation, peak } = spreadOf(series);
+      traits[at++] = level;
+      traits[at++] = logPower(deviation ** 2);
+      traits[at++] = logPower(peak ** 2) - logPower(deviation ** 2);
+      for (const part of shorten(series, partCount(shape.length))) traits[at++] = part - level;
+      const power = spectrumOf(series, level);
+      for (let band = 1; band < edges.length; band++)
+        traits[at++] = logPower(meanOf(power, edges[band - 1], edges[band]));
+    }
+    return traits;
+  };
 }

@@ -28,14 +28,15 @@ export function meanOf(series: Float32Array, from = 0, to = series.length): numb
   return total / (to - from);
 }
 
-/** The deviation of a series, and its furthest value from the mean. */
-export function spreadOf(series: Float32Array): { deviation: number; peak: number } {
+/** The mean and deviation of a series, and its furthest value from the mean. */
+export function spreadOf(series: Float32Array): { level: number; deviation: number; peak: number } {
   const level = meanOf(series);
-  let [squares, peak] = [0, 0];
+  let squares = 0;
+  let peak = 0;
   for (let i = 0; i < series.length; i++) {
     const square = (series[i] - level) * (series[i] - level);
     squares += square;
     if (square > peak) peak = square;
   }
-  return { deviation: Math.sqrt(squares / series.length), peak: Math.sqrt(peak) };
+  return { level, deviation: Math.sqrt(squares / series.length), peak: Math.sqrt(peak) };
 }

@@ -16,13 +16,12 @@ export const binCount = (length: number): number => 2 ** Math.ceil(Math.log2(len
  * Gives the power of a series in each bin. Bin i lies at (i + 1) / (2 × bins) cycles per sample. The mean is taken out
  * and the ends are tapered, or else a level or a strong tone would leak into every bin.
  */
-export function powerSpectrum(length: number): (series: Float32Array) => Float32Array {
+export function powerSpectrum(length: number): (series: Float32Array, level?: number) => Float32Array {
   const bins = binCount(length);
   const fft = new FFT(2 * bins);
   const taper = Float64Array.from({ length }, (_, i) => Math.sin((Math.PI * (i + 0.5)) / length) ** 2);
   const [tapered, waves] = [new Float64Array(2 * bins), new Float64Array(4 * bins)];
-  return (series) => {
-    const level = meanOf(series);
+  return (series, level = meanOf(series)) => {
     for (let i = 0; i < length; i++) tapered[i] = (series[i] - level) * taper[i];
     fft.realTransform(waves, tapered);
     const power = new Float32Array(bins);

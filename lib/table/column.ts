@@ -26,7 +26,7 @@ export class Column {
   ) {}
 
   push(cell: Cell): void {
-    this.numbers = atLeast(this.numbers, this.length + 1);
+    if (this.length === this.numbers.length) this.numbers = atLeast(this.numbers, this.length + 1);
     const number = cellNumber(cell);
     this.numbers[this.length] = number;
     if (!Number.isNaN(number)) this.numberCount++;

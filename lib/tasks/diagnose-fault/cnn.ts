@@ -27,7 +27,7 @@ function foldedShape({ channels, length }: Shape): [places: number, depth: numbe
   return [Math.floor(length / stride), stride * channels];
 }
 
-function cnnLayers(inputShape: number[], classCount: number, weights: Parameters<Architecture>[0]) {
+function cnnLayers(inputShape: number[], classCount: number, blank: Parameters<Architecture>[0]) {
   const stack: layers.Layer[] = [];
   for (let [places] = inputShape, filters = 16; filters <= 32 || places > 8; filters *= 2) {
     const first = stack.length === 0 ? { inputShape, kernelSize: 5 } : { kernelSize: 3 };
@@ -37,7 +37,7 @@ function cnnLayers(inputShape: number[], classCount: number, weights: Parameters
         filters: Math.min(filters, 32),
         padding: 'same',
         activation: 'elu',
-        kernelInitializer: weights(),
+        ...blank(),
       }),
     );
     const poolSize = places >= 32 ? 4 : 2;
@@ -48,14 +48,14 @@ function cnnLayers(inputShape: number[], classCount: number, weights: Parameters
     layers: [
       ...stack,
       layers.flatten(),
-      layers.dense({ units: 64, activation: 'elu', kernelInitializer: weights() }),
-      layers.dense({ units: classCount, kernelInitializer: weights() }),
+      layers.dense({ units: 64, activation: 'elu', ...blank() }),
+      layers.dense({ units: classCount, ...blank() }),
     ],
   });
 }
 
 export const cnnFor = (shape: Shape, classCount: number): ClassNetwork => ({
-  architecture: (weights) => cnnLayers(foldedShape(shape), classCount, weights),
+  architecture: (blank) => cnnLayers(foldedShape(shape), classCount, blank),
   shape: foldedShape(shape),
   classCount,
   batchSize: BATCH,
@@ -70,7 +70,8 @@ function arrange(signal: Float32Array, shape: Shape): Float32Array {
   const values = new Float32Array(places * depth);
   for (let at = 0, sample = 0; at < values.length; sample++) {
     for (let channel = 0; channel < channels; channel++) {
-      values[at++] = Math.max(-FURTHEST, Math.min(FURTHEST, signal[channel * length + sample]));
+      const value = signal[channel * length + sample];
+      values[at++] = value > FURTHEST ? FURTHEST : value < -FURTHEST ? -FURTHEST : value;
     }
   }
   return values;

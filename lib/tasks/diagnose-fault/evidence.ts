@@ -16,11 +16,16 @@ const SHOWN = 5;
 const LEAST_SHARE = 0.01;
 
 /** The log-likelihood ratio of each trait, were it normally distributed in both classes. */
-export const weightsAgainst = (profile: Float32Array, answer: ClassMemory, rival: ClassMemory): Weights =>
-  answer.centre.map((centre, i) => {
-    const lead = (profile[i] - rival.centre[i]) ** 2 - (profile[i] - centre) ** 2;
-    return (Math.sign(centre - rival.centre[i]) * Math.max(0, lead)) / (answer.spread[i] ** 2 + rival.spread[i] ** 2);
-  });
+export function weightsAgainst(profile: Float32Array, answer: ClassMemory, rival: ClassMemory): Weights {
+  const weights = new Float64Array(profile.length);
+  for (let i = 0; i < weights.length; i++) {
+    const apart = answer.centre[i] - rival.centre[i];
+    const lead = apart * (2 * profile[i] - answer.centre[i] - rival.centre[i]);
+    const variances = answer.spread[i] * answer.spread[i] + rival.spread[i] * rival.spread[i];
+    weights[i] = (Math.sign(apart) * Math.max(0, lead)) / variances;
+  }
+  return weights;
+}
 
 /** Chance alone puts every trait about two leeways out now and then. */
 export const weightsOfDepartures = (departures: Float64Array): Weights =>
@@ -45,22 +50,26 @@ export class Explainer {
   }
 
   evidence(weights: Weights, sampleRate: number | undefined): Evidence {
-    const sizes = weights.map(Math.abs);
+    const { traits, names } = this;
+    const sizes = new Float64Array(names.length);
+    for (let i = 0; i < traits.length; i++) sizes[traits[i].channel] += Math.abs(weights[i]);
     const total = sum(sizes) || 1;
-    const byChannel = new Map<string, number>();
-    const bands: Evidence['bands'] = [];
-    this.traits.forEach((trait, i) => {
-      const [channel, share] = [this.names[trait.channel], sizes[i] / total];
-      addTo(byChannel, channel, share);
-      if (!trait.band || share < LEAST_SHARE) return;
-      bands.push({
-        channel,
-        ...this.bandOf(trait.band, sampleRate),
-        change: weights[i] > 0 ? 'higher' : 'lower',
+    const byName = new Map<string, number>();
+    names.forEach((name, channel) => addTo(byName, name, sizes[channel] / total));
+    const bands = [];
+    for (const [i, { channel, band }] of traits.entries()) {
+      const share = Math.abs(weights[i]) / total;
+      if (band && share >= LEAST_SHARE) bands.push({ channel, band, share, isHigher: weights[i] > 0 });
+    }
+    return {
+      channels: largest(Array.from(byName, ([channel, share]) => ({ channel, share }))),
+      bands: largest(bands).map(({ channel, band, share, isHigher }) => ({
+        channel: names[channel],
+        ...this.bandOf(band, sampleRate),
+        change: isHigher ? 'higher' : 'lower',
         share,
-      });
-    });
-    return { channels: largest([...byChannel].map(([channel, share]) => ({ channel, share }))), bands: largest(bands) };
+      })),
+    };
   }
 
   /** The trait that weighs most, in words. */

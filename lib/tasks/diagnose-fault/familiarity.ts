@@ -1,6 +1,6 @@
 // How far a window's profile lies from the examples of a class, against how far its held-out windows did.
 import { columnOf, rowOf, type Matrix } from '../../learners/features';
-import { clamp, deviation, evenlySpread, mean, quantile, range } from '../../statistics';
+import { clamp, deviation, evenlySpread, mean, meanSquare, quantile, range } from '../../statistics';
 import { thresholdFor } from '../../validation/calibration';
 import type { Fold } from './folds';
 import { heldOutBy } from './lesson';
@@ -28,7 +28,8 @@ const WIDEST_LIMIT = 1.5;
 
 /** The profile less the mean of its nearest examples. */
 function differences(profile: Float32Array, examples: Float32Array[], scale: Float64Array): Float64Array {
-  const weights = scale.map((value) => 1 / (value * value));
+  const weights = scale.slice();
+  for (let i = 0; i < weights.length; i++) weights[i] = 1 / (scale[i] * scale[i]);
   const wanted = clamp(examples.length >> 2, 1, NEIGHBOURS);
   const nearest: { example: Float32Array; squares: number }[] = [];
   let bound = Infinity;
@@ -48,12 +49,15 @@ function differences(profile: Float32Array, examples: Float32Array[], scale: Flo
 }
 
 /** In leeways, for each trait. */
-export const departuresOf = ({ examples, leeway }: ClassMemory, profile: Float32Array): Float64Array =>
-  differences(profile, examples, leeway).map((offset, i) => offset / leeway[i]);
+export function departuresOf({ examples, leeway }: ClassMemory, profile: Float32Array): Float64Array {
+  const offsets = differences(profile, examples, leeway);
+  for (let i = 0; i < offsets.length; i++) offsets[i] /= leeway[i];
+  return offsets;
+}
 
 /** Fourth powers let one trait that is far out count as much as many that are slightly so. */
 export const distanceOf = (departures: Float64Array): number =>
-  mean(departures.map((value) => value * value * value * value)) ** 0.25;
+  Math.sqrt(Math.sqrt(meanSquare(departures.map((value) => value * value))));
 
 export const limitOf = ({ distances }: ClassMemory, falseAlarmRate: number): number =>
   Math.max(1, Math.min(thresholdFor(distances, falseAlarmRate), WIDEST_LIMIT * quantile(distances, 0.95)));

@@ -60,11 +60,11 @@ export function spotlight(heat: Float32Array, { cells }: Suspects, cellOdds: Flo
 
 const spotterLayers =
   (width: number): Architecture =>
-  (weights) =>
+  (blank) =>
     sequential({
       layers: [
-        layers.dense({ inputShape: [width], units: HIDDEN, activation: 'relu', kernelInitializer: weights() }),
-        layers.dense({ units: 1, kernelInitializer: weights() }),
+        layers.dense({ inputShape: [width], units: HIDDEN, activation: 'relu', ...blank() }),
+        layers.dense({ units: 1, ...blank() }),
       ],
     });
 
@@ -154,7 +154,7 @@ export async function trainSpotter(
       loss: (forward, [rows, signs]) => tf.mean(tf.softplus(tf.neg(tf.mul(pictureOdds(forward(rows), count), signs)))),
     },
     Array.from(range(folds), (fold) => ({
-      initialWeights: randomWeights(architecture, 2 * (seed * folds + fold)),
+      initialWeights: randomWeights(architecture, seed * folds + fold),
       nextBatch: batches([seen(fold, true), seen(fold, false)], seed * folds + fold),
       onStep: (step) => progress((fold + step / STEPS) / folds),
     })),

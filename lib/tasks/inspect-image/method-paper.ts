@@ -29,10 +29,9 @@ const HELD_OUT_FOLD = 2;
 /** Beyond this, its dense layer and the pictures in training outgrow a small computer. */
 const MOST_PIXELS = 256 ** 2;
 
-function paperLayers({ height, width }: Size, classCount: number, weights: Parameters<Architecture>[0]) {
+function paperLayers({ height, width }: Size, classCount: number, blank: Parameters<Architecture>[0]) {
   const pool = (inputShape?: number[]) => layers.maxPooling2d({ poolSize: 2, inputShape });
-  const convolve = (filters: number) =>
-    layers.conv2d({ filters, kernelSize: 3, activation: 'relu', kernelInitializer: weights() });
+  const convolve = (filters: number) => layers.conv2d({ filters, kernelSize: 3, activation: 'relu', ...blank() });
   return sequential({
     layers: [
       pool([height, width, 3]),
@@ -44,15 +43,15 @@ function paperLayers({ height, width }: Size, classCount: number, weights: Param
       convolve(512),
       pool(),
       layers.flatten(),
-      layers.dense({ units: 128, activation: 'relu', kernelInitializer: weights() }),
-      layers.dense({ units: classCount, kernelInitializer: weights() }),
+      layers.dense({ units: 128, activation: 'relu', ...blank() }),
+      layers.dense({ units: classCount, ...blank() }),
     ],
   });
 }
 
 /** It takes planes of bytes, which become pixels from -1 to 1. */
 export const paperNetwork = (size: Size, classCount: number): ClassNetwork => ({
-  architecture: (weights) => paperLayers(size, classCount, weights),
+  architecture: (blank) => paperLayers(size, classCount, blank),
   shape: [3, size.height, size.width],
   classCount,
   prepare: (planes) => tf.sub(tf.div(tf.transpose(planes, [0, 2, 3, 1]), 127.5), 1),

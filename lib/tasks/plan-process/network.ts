@@ -1,6 +1,7 @@
 // The paper's CNN-LSTM, as functions of its weights, so that training and planning can each arrange them.
 import * as tf from '@tensorflow/tfjs-core';
 import type { TensorData } from '../../engine/engine';
+import { uniformWeights } from '../../learners/descent';
 import { seededRandom } from '../../random';
 import { sum } from '../../statistics';
 import { numberWidth, type Layout } from './network-inputs';
@@ -42,10 +43,7 @@ function shapesOf(layout: Layout): Map<string, [shape: number[], reach: number]>
 
 export function initialWeights(layout: Layout, seed: number): TensorData[] {
   const random = seededRandom(seed);
-  return Array.from(shapesOf(layout).values(), ([shape, reach]) => ({
-    shape,
-    values: new Float32Array(tf.util.sizeFromShape(shape)).map(() => reach * (2 * random() - 1)),
-  }));
+  return Array.from(shapesOf(layout).values(), ([shape, reach]) => uniformWeights(shape, reach, random));
 }
 
 export class RouteNetwork {
