@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
-const { readdirSync, rmSync, writeFileSync } = require('node:fs');
+const { globSync, readdirSync, rmSync, writeFileSync } = require('node:fs');
 const { getPriority } = require('node:os');
 const { join } = require('node:path');
 const { callJob, jobPool, livePools } = require('../dist/lib/service/workers');
@@ -69,7 +69,8 @@ describe('workers', () => {
     await eventually(() => isTraining(lathe), 'progress');
     assert.equal((await lathe({ payload: record })).details.version, 1);
     const busy = processesOf(jobPool);
-    assert.ok(busy.length > 0 && busy.every(({ pid }) => getPriority(pid) > 0));
+    const threads = busy.flatMap(({ pid }) => [pid, ...globSync('*', { cwd: `/proc/${pid}/task` })]);
+    assert.ok(threads.length > 0 && threads.every((id) => getPriority(Number(id)) > 0));
     assert.equal((await lathe({ command: 'cancel' })).payload.cancelled, 2);
     await Promise.all(trainings);
     await eventually(
