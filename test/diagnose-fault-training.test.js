@@ -73,6 +73,14 @@ describe('diagnose-fault training', () => {
     assert.ok(byName.spectrum.accuracy < 0.65 && stack.accuracy > 0.8);
   });
 
+  it('gives up the network where its first fold is clearly behind', async () => {
+    const { members } = await reportOf(recordings({ normal: 8, bearing: 8 }, { severity: 0.2 }), {
+      window: 256,
+      epochs: 1,
+    });
+    assert.deepEqual(members.at(-1), { name: 'cnn', status: 'given up' });
+  });
+
   it('never puts a sample, or a run that can be kept whole, on both sides of a split', () => {
     const stretch = fc.record({
       length: fc.integer({ min: 1, max: 150 }),

@@ -7,7 +7,7 @@ import { LossCurve } from '../../learners/loss-curve';
 import { compileEnsemble, type Architecture } from '../../learners/network';
 import type { Shape } from '../../signals/signal';
 import { SHORTEST_SPECTRUM } from '../../signals/spectrum';
-import { rowSetsOf, type Lesson, type Taught, type Voice } from './lesson';
+import { firstFoldMistakes, rowSetsOf, type Lesson, type Taught, type Voice } from './lesson';
 
 const BATCH = 32;
 /** The first layer sees at most this many places. */
@@ -85,24 +85,30 @@ export async function loadCnn(weights: TensorData[], shape: Shape, classCount: n
   } satisfies Voice;
 }
 
-export async function teachCnn(lesson: Lesson): Promise<Taught<TensorData[]>> {
+/** Gives up where the first fold has more than `mostMistakes`. */
+export async function teachCnn(lesson: Lesson, mostMistakes = Infinity): Promise<Taught<TensorData[]> | undefined> {
   const { shape, signals, labels, classCount, folds, settings, engine, progress } = lesson;
   const examples = Array.from(labels, (label, row) => ({ values: arrange(rowOf(signals, row), shape), label }));
   const sets = rowSetsOf(lesson).map((rows) => Array.from(rows, (row) => examples[row]));
   const perEpoch = Math.ceil(labels.length / BATCH);
   const steps = Math.min(settings.epochs * perEpoch, settings.method === 'auto' ? MOST_AUTO_STEPS : Infinity);
   const curve = new LossCurve(perEpoch);
-  const onStep = (fit: number, step: number, loss: number) => {
-    if (fit === folds.length) curve.add(step, loss);
-    progress((fit + step / steps) / sets.length);
-  };
-  const schedule = { engine: engine(), steps, seed: settings.seed, onStep };
-  const weights = await trainClassNetworks(cnnFor(shape, classCount), schedule, sets);
   const heldOut = Array.from(labels, (): number[] => []);
-  for (const [fold, { heldOut: rows }] of folds.entries()) {
-    const voice = await loadCnn(weights[fold], shape, classCount, engine());
-    for (const row of rows) heldOut[row] = await voice.logits(rowOf(signals, row));
-    await voice.dispose();
-  }
-  return { state: weights[folds.length], heldOut, figures: { losses: curve.points } };
+  const train = async (first: number, end: number) => {
+    const onStep = (fit: number, step: number, loss: number) => {
+      if (first + fit === folds.length) curve.add(step, loss);
+      progress((first + fit + step / steps) / sets.length);
+    };
+    const schedule = { engine: engine(), steps, seed: settings.seed, onStep };
+    const weights = await trainClassNetworks(cnnFor(shape, classCount), schedule, sets.slice(first, end));
+    for (const [fit, { heldOut: rows }] of folds.slice(first, end).entries()) {
+      const voice = await loadCnn(weights[fit], shape, classCount, engine());
+      for (const row of rows) heldOut[row] = await voice.logits(rowOf(signals, row));
+      await voice.dispose();
+    }
+    return weights[weights.length - 1];
+  };
+  await train(0, 1);
+  if (firstFoldMistakes(lesson, heldOut) > mostMistakes) return undefined;
+  return { state: await train(1, sets.length), heldOut, figures: { losses: curve.points } };
 }

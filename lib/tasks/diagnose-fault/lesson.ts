@@ -2,7 +2,7 @@
 import type { EngineSource } from '../../engine/engine';
 import { rowOf, type Matrix } from '../../learners/features';
 import type { Describe, Shape } from '../../signals/signal';
-import { range, sum } from '../../statistics';
+import { indexOfMost, range, sum } from '../../statistics';
 import type { Fold } from './folds';
 import type { DiagnoseSettings } from './settings';
 
@@ -43,6 +43,9 @@ export function heldOutBy<Answer>(folds: Fold[], answer: (fold: number, row: num
   folds.forEach(({ heldOut }, fold) => heldOut.forEach((row) => (foldOf[row] = fold)));
   return Array.from(foldOf, answer);
 }
+
+export const firstFoldMistakes = ({ folds, labels }: Lesson, heldOut: number[][]): number =>
+  folds[0].heldOut.filter((row) => indexOfMost(heldOut[row]) !== labels[row]).length;
 
 export function describeAll(signals: Matrix, describe: Describe | undefined): Matrix {
   if (!describe) return signals;

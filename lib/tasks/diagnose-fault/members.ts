@@ -84,11 +84,16 @@ function teachTrees(name: 'forest' | 'quantiles' | 'extra-trees', lesson: Lesson
   return { state: { name, forest }, heldOut, figures: { outOfBag } };
 }
 
-export async function teachMember(name: MemberName, lesson: Lesson): Promise<Taught<Member>> {
+/** The network, which costs as much as all the others, gives up where its first fold has more than `mostMistakes`. */
+export async function teachMember(
+  name: MemberName,
+  lesson: Lesson,
+  mostMistakes: number,
+): Promise<Taught<Member> | undefined> {
   const { shape, signals } = lesson;
   if (name === 'cnn') {
-    const taught = await cnn().teachCnn(lesson);
-    return { ...taught, state: { name, weights: taught.state } };
+    const taught = await cnn().teachCnn(lesson, mostMistakes);
+    return taught && { ...taught, state: { name, weights: taught.state } };
   }
   if (name === 'kernels') {
     const random = seededRandom(lesson.settings.seed);
