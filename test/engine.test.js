@@ -31,6 +31,7 @@ const ARCHITECTURES = {
       layers.conv2d({ inputShape, filters: 4, kernelSize: 3, activation: 'relu' }),
       layers.maxPooling2d({ poolSize: 2 }),
       layers.conv2d({ filters: 5, kernelSize: 3, strides: 2, padding: 'same', activation: 'relu' }),
+      layers.conv2d({ filters: 3, kernelSize: 3, padding: 'same' }),
       layers.conv2d({ filters: 3, kernelSize: 2, strides: 2 }),
       layers.flatten(),
       layers.dense({ units: 3 }),
@@ -109,8 +110,8 @@ async function outputs(engine, network) {
   const program = await compileEnsemble(engine, {
     architecture,
     members: [initialWeights],
-    inputShape: batchShapes[0],
-    compute: (input, answer) => answer(input),
+    inputs: [batchShapes[0]],
+    compute: ([input], answer) => answer(input),
   });
   const [answer] = await program.run([batch[0]]);
   await program.dispose();
@@ -200,12 +201,20 @@ async function weightsInTfjs(network, optimizer) {
 }
 
 describe('optimisers', () => {
-  it("adam follows TensorFlow.js's own", async () => {
-    const architecture = ARCHITECTURES['dense layers'];
-    const ours = await weightsAfter(oracle, architecture, adam({ rate: 0.01, steps: Infinity, weightDecay: 0 }), 8);
-    (await weightsInTfjs(architecture, tf.train.adam(0.01, 0.9, 0.99, 1e-7))).forEach((values, i) =>
-      assertClose(ours[i], values, 1e-4),
-    );
+  it('adam follows the formula of Loshchilov and Hutter, with a rate that falls along half a cosine', () => {
+    const [steps, weightDecay] = [20, 0.1];
+    const optimiser = adam({ rate: 0.05, steps, weightDecay });
+    let [weight, first, second] = [1, 0, 0];
+    let state = [weight, first, second].map((value) => tf.scalar(value));
+    for (let step = 1; step <= steps; step++) {
+      const gradient = Math.sin(step) + 0.5;
+      state = optimiser.update(state[0], tf.scalar(gradient), state.slice(1), tf.scalar(optimiser.rate(step - 1)));
+      [first, second] = [0.9 * first + 0.1 * gradient, 0.99 * second + 0.01 * gradient ** 2];
+      const unbias = Math.sqrt(1 - 0.99 ** step) / (1 - 0.9 ** step);
+      const rate = (0.05 * unbias * (1 + Math.cos((Math.PI * (step - 1)) / steps))) / 2;
+      weight -= rate * (first / Math.sqrt(second) + weightDecay * weight);
+      assertClose(state[0].dataSync()[0], weight, 1e-5);
+    }
   });
 
   it("nesterov follows TensorFlow.js's own momentum optimiser", async () => {

@@ -7,7 +7,7 @@ const { join } = require('node:path');
 const { InferenceSession, Tensor } = require('onnxruntime-node');
 const sharp = require('sharp');
 const { assertClose } = require('./support/assertions');
-const { linearRows } = require('./support/data');
+const { linearRows, warmUp, warmUps } = require('./support/data');
 const { deploy, undeploy } = require('./support/flow');
 const { freshFolder } = require('./support/folders');
 const { shafts } = require('./support/pictures');
@@ -67,6 +67,26 @@ describe('the ONNX file of', () => {
     });
   }
 
+  for (const runs of [1, 3]) {
+    it(`compensate follows a run from raw values, with the history of ${runs} run(s)`, async () => {
+      const config = { inputs: ['temp'], targets: ['size'], time: 'minute', group: 'run', history: true, epochs: 5 };
+      const { node, session, inputs } = await exported({ type: 'compensate', ...config }, training(warmUps(runs)));
+      const { shape } = session.inputMetadata[2];
+      let [memory, before] = [new Tensor(new Float32Array(shape[0] * shape[1]), shape), 0];
+      const uneven = warmUp({ every: 0.25, minutes: 40 }).filter((_, i) => i % 7 < 2);
+      for (const { temp, minute } of uneven) {
+        const interval = new Tensor(Float32Array.of(minute - before));
+        const { output0, output1 } = await session.run({
+          input0: rowTensor(inputs, { temp }),
+          input1: interval,
+          input2: memory,
+        });
+        [memory, before] = [output1, minute];
+        assertClose([...output0.data], (await node({ payload: { temp, minute } })).details.predicted.size, 1e-3);
+      }
+    });
+  }
+
   it("compensate runs in the manual's snippet", async () => {
     const config = { type: 'compensate', inputs: ['temp', 'load'], targets: ['size'], epochs: 3 };
     const { node, onnx } = await exported(config, training(linearRows()));
@@ -100,10 +120,15 @@ describe('the ONNX file of', () => {
     }
   });
 
-  it("inspect-image gives the node's probabilities from raw pixels", async () => {
+  it("inspect-image gives the node's probabilities from raw pixels, with a region ignored", async () => {
     const pictures = await shafts({ good: 24, rust: 24 }, { width: 64 });
     const { node, session, run, outputs } = await exported(
-      { type: 'inspect-image', size: 64, epochs: 5 },
+      {
+        type: 'inspect-image',
+        size: 64,
+        epochs: 5,
+        regions: [{ action: 'ignore', x: 0, y: 0, width: 30, height: 50 }],
+      },
       training(pictures),
     );
     const [{ shape }] = session.inputMetadata;

@@ -6,7 +6,10 @@ const { optionsOf, read, rowsOf } = require('./support/tables');
 
 describe('table reader', () => {
   it('reads every plain number exactly as JavaScript does, and keeps codes and slips as text', async () => {
-    const numbers = fc.sample(fc.stringMatching(/^-?(0|[1-9]\d{0,11})(\.\d{1,14})?$/), { seed: 1, numRuns: 5000 });
+    const numbers = await fc.sample(fc.stringMatching(/^-?(0|[1-9]\d{0,11})(\.\d{1,14})?$/), {
+      seed: 1,
+      numRuns: 5000,
+    });
     const others = ['007', '1.2.3', '1-2', '--1', '4x'];
     const table = await read(['x', ...numbers, ...others].join('\n'), { decimal: 'point' });
     const cells = Array.from({ length: table.rowCount }, (_, row) => table.column('x').cell(row));

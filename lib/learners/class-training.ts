@@ -78,6 +78,6 @@ export function trainClassNetworks(network: ClassNetwork, schedule: Schedule, se
 export const withTrainedWeights = (network: ClassNetwork, weights: TensorData[]): Ensemble => ({
   ...network,
   members: [weights],
-  inputShape: [1, ...network.shape],
-  compute: (example, answer) => answer(network.prepare?.(example) ?? example),
+  inputs: [[1, ...network.shape]],
+  compute: ([example], answer) => answer(network.prepare?.(example) ?? example),
 });

@@ -5,14 +5,7 @@ import { MachiningError } from '../errors';
 import { dealer } from '../random';
 import { sum } from '../statistics';
 import type { Features } from './features';
-import {
-  compileEnsemble,
-  ensembleToOnnx,
-  randomWeights,
-  trainLayers,
-  type Architecture,
-  type Ensemble,
-} from './network';
+import { compileEnsemble, randomWeights, trainLayers, type Architecture, type Ensemble } from './network';
 import type { Optimiser } from './optimisers';
 
 export { adam, nesterov } from './optimisers';
@@ -116,12 +109,12 @@ export async function trainDense(
   throw new MachiningError('bad-setting', 'The network diverged. Lower learningRate.');
 }
 
-const averaging = ({ layout, members }: DenseEnsemble, rows: number): Ensemble => ({
+export const averaging = ({ layout, members }: DenseEnsemble, rows: number): Ensemble => ({
   architecture: denseLayers(layout),
   members,
-  inputShape: [rows, layout.columns.length],
+  inputs: [[rows, layout.columns.length]],
   tiny: isTiny(members[0], rows),
-  compute(features, answer) {
+  compute([features], answer) {
     const total = answer(features).reduce((a, b) => tf.add(a, b));
     return [members.length === 1 ? total : tf.div(total, members.length)];
   },
@@ -154,25 +147,4 @@ export async function densePredictor(
     },
     dispose: () => program.dispose(),
   };
-}
-
-export interface Scaling {
-  centre: ArrayLike<number>;
-  scale: ArrayLike<number>;
-}
-
-/** An ONNX model for one row, which takes features and gives targets in their own units. */
-export function denseToOnnx(ensemble: DenseEnsemble, inputScaling: Scaling, outputScaling: Scaling): Uint8Array {
-  const scaled = averaging(ensemble, 1);
-  const vector = (values: ArrayLike<number>) => tf.tensor1d(Float32Array.from(values));
-  return ensembleToOnnx({
-    ...scaled,
-    compute(raw, answer) {
-      const [outputs] = scaled.compute(
-        tf.div(tf.sub(raw, vector(inputScaling.centre)), vector(inputScaling.scale)),
-        answer,
-      );
-      return [tf.add(tf.mul(outputs, vector(outputScaling.scale)), vector(outputScaling.centre))];
-    },
-  });
 }

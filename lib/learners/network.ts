@@ -15,12 +15,11 @@ export interface Training extends Omit<Descent, 'slopes'> {
 }
 
 /** Trained networks of one architecture, and how their answers are used. */
-export interface Ensemble extends Pick<Computation, 'tiny'> {
+export interface Ensemble extends Pick<Computation, 'inputs' | 'tiny'> {
   architecture: Architecture;
   members: TensorData[][];
-  inputShape: number[];
   /** `answer` gives each member's output. */
-  compute(input: tf.Tensor, answer: (input: tf.Tensor) => tf.Tensor[]): tf.Tensor[];
+  compute(inputs: tf.Tensor[], answer: (input: tf.Tensor) => tf.Tensor[]): tf.Tensor[];
 }
 
 const variablesOf = (layers: LayersModel) => layers.trainableWeights.map((weight) => weight.read() as tf.Variable);
@@ -61,14 +60,14 @@ export function trainLayers(engine: Engine, architecture: Architecture, training
 }
 
 function answering(layers: LayersModel, ensemble: Ensemble): Computation {
-  const { members, inputShape, tiny } = ensemble;
+  const { members, tiny } = ensemble;
   const size = members[0].length;
   return {
-    inputs: [inputShape],
+    inputs: ensemble.inputs,
     constants: members.flat(),
     tiny,
     compute: ({ inputs, constants }) => ({
-      outputs: ensemble.compute(inputs[0], (input) =>
+      outputs: ensemble.compute(inputs, (input) =>
         members.map((_, i) => withWeights(layers, constants.slice(i * size, (i + 1) * size))(input)),
       ),
     }),

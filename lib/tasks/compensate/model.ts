@@ -1,7 +1,7 @@
 import type { EngineSource } from '../../engine/engine';
 import { MachiningError } from '../../errors';
 import type { Prediction, Reason, Report } from '../../results';
-import { mean, pick } from '../../statistics';
+import { mean } from '../../statistics';
 import { recordCell, recordNumber, toMoment, toRecord } from '../../table/record';
 import type { Table } from '../../table/table';
 import { regressionScore, residuals, rootMeanSquare } from '../../validation/regression-metrics';
@@ -12,7 +12,7 @@ import { historyDoubts, timeDoubt, valueDoubts } from './doubts';
 import { FeatureLayout, type Reading } from './feature-layout';
 import { isInRange } from './inputs';
 import { featuresOf, groupColumn, pickAll, readLog, rowsInOrder, uncompensatedTarget, withTarget } from './log';
-import { denseNetworks, Predictor, TABLE_BATCH } from './predictor';
+import { Predictor, TABLE_BATCH } from './predictor';
 import { standardise } from './prepare';
 import { expire, newRun, type Run } from './run';
 import type { CompensateSettings } from './settings';
@@ -188,19 +188,12 @@ export class CompensationModel implements Model<CompensateSettings> {
 
   /** Only a model that is all network has an ONNX twin. One part of a blend would give other answers. */
   toOnnx(): OnnxExport | undefined {
-    const { mix, scaling, targets } = this.state;
+    const { mix } = this.state;
     if (!mix.network || mix.targets.some(({ networkShare }) => networkShare !== 1)) return undefined;
-    const { columns } = mix.network.layout;
-    const bytes = denseNetworks().denseToOnnx(
+    return (require('./network-export') as typeof import('./network-export')).compensationToOnnx(
+      this.state,
       mix.network,
-      { centre: pick(scaling.centre, columns), scale: pick(scaling.scale, columns) },
-      { centre: targets.map((target) => target.mean), scale: targets.map(({ spread }) => spread) },
     );
-    return {
-      bytes,
-      inputs: columns.map((column) => this.layout.names[column]),
-      outputs: targets.map(({ name }) => name),
-    };
   }
 
   dispose(): Promise<void> {

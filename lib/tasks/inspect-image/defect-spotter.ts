@@ -109,9 +109,9 @@ export async function compileSpotter(
   const program = await compileEnsemble(engine, {
     architecture: spotterLayers(width),
     members: spotter.members,
-    inputShape: [count, width],
+    inputs: [[count, width]],
     tiny: true,
-    compute(rows, answer) {
+    compute([rows], answer) {
       const each = answer(rows);
       return [pictureOdds(tf.concat(each), count), tf.mean(tf.concat(each, 1), 1)];
     },

@@ -15,7 +15,7 @@ import type { Size } from '../../pictures/picture';
 import { sum } from '../../statistics';
 import { softmax } from '../../validation/calibration';
 import { stage } from '../progress';
-import { areaOf, type Frame } from './frame';
+import { areaOf, maskOf, type Frame } from './frame';
 import { type Finding, type Judge, type Lesson, type PartClass, type Taught } from './method';
 import type { View } from './view';
 
@@ -65,6 +65,14 @@ function bytesOf({ colours: { values }, quality }: View): Float32Array {
   return bytes;
 }
 
+/** What is not inspected takes the mean brightness of the rest, as it does in a view. */
+function paintedOut(planes: tf.Tensor, frame: Frame): tf.Tensor {
+  const mask = Float32Array.from(maskOf(frame));
+  const inspected = tf.tensor(mask, [frame.height, frame.width]);
+  const shown = tf.mul(planes, inspected);
+  return tf.add(shown, tf.mul(tf.sub(1, inspected), tf.div(tf.sum(shown), 3 * sum(mask))));
+}
+
 function findingOf(logits: number[], classes: PartClass[]): Finding {
   // Log-odds, since probabilities round to 0 or 1 and would tie.
   const logSum = (passes: boolean) => {
@@ -82,7 +90,10 @@ export async function loadPaper(state: PaperState, frame: Frame, classes: PartCl
   return {
     look: async (view) => findingOf([...(await program.run([bytesOf(view)]))[0]], classes),
     toOnnx: () => ({
-      bytes: ensembleToOnnx(network),
+      bytes: ensembleToOnnx({
+        ...network,
+        compute: ([planes], answer) => network.compute([paintedOut(planes, frame)], answer),
+      }),
       inputs: ['red', 'green', 'blue'],
       outputs: classes.map(({ name }) => name),
     }),
