@@ -236,6 +236,19 @@ describe('optimize-params', () => {
     assert.ok(truth(settings) < Math.min(...rows.map(truth)) / 4);
   });
 
+  it('aims at the middle of a region that is predicted at 0, not at any point of it', async () => {
+    // No trial is near the bowl's lowest point, at which it would be -0.05.
+    const bowl = ({ x0, x1 }) => (x0 - 0.4) ** 2 + (x1 - 0.6) ** 2 - 0.05;
+    const rows = valley(2, 1)
+      .trials(60)
+      .map((row) => ({ ...row, y: bowl(row) }))
+      .filter(({ y }) => y > 0);
+    const model = await train(rows, { targets: ['y'] });
+    const { value } = await model.ask('recommend', { goals: { y: 'minimise' }, extrapolate: true });
+    assert.equal(value[0].predicted.y, 0);
+    assertClose(bowl(value[0].settings), -0.05, 0.002);
+  });
+
   it('hits three narrow bands at once', async () => {
     const [first, second, third] = [1, 2, 3].map((seed) => valley(12, seed));
     const rows = first.trials(120).map((row) => ({ ...row, a: second.truth(row), b: third.truth(row) }));

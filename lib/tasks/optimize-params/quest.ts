@@ -4,7 +4,7 @@ import { excess, hasLimit, type Demand } from './demands';
 import { decoderOf, type Domain } from './domains';
 import { fromScale, toScale } from './problem';
 import { beyond, type Region } from './region';
-import { doubtAt, valueAt, type Response } from './response';
+import { doubtAt, floored, unflooredAt, type Response } from './response';
 import type { Space } from './space';
 
 export interface Option {
@@ -78,10 +78,12 @@ export class Quest {
     };
     for (const demand of demands) {
       const { index, isSetting, aim, low, high, spread } = demand;
-      const outcome = isSetting ? values[index] : valueAt(responses[index], point);
+      const unfloored = isSetting ? values[index] : unflooredAt(responses[index], point);
+      const outcome = isSetting ? unfloored : floored(responses[index], unfloored);
       option.outcomes.push(outcome);
       option.violation += excess(outcome, low, high) / spread;
-      if (aim !== 0) option.costs.push((aim * outcome) / spread);
+      // All settings that are predicted at the floor would tie, and a lone aim has no other to choose among them.
+      if (aim !== 0) option.costs.push((aim * (this.aims.length > 1 ? outcome : unfloored)) / spread);
       if (isSetting || !hasLimit(demand)) continue;
       option.risk +=
         riskOf(outcome, demand, responses[index], this.caution * doubtAt(responses[index], point)) / spread;

@@ -38,11 +38,16 @@ export function blendAt({ blend }: Response, point: Float64Array): number {
   return total;
 }
 
-const unscaled = ({ scale, neverNegative }: Response, value: number) =>
-  Math.max(fromScale(scale, value), neverNegative ? 0 : -Infinity);
+export const floored = ({ neverNegative }: Response, value: number): number =>
+  neverNegative ? Math.max(value, 0) : value;
+
+const unscaled = (response: Response, value: number) => floored(response, fromScale(response.scale, value));
+
+export const unflooredAt = (response: Response, point: Float64Array): number =>
+  fromScale(response.scale, blendAt(response, point) + response.lift);
 
 export const valueAt = (response: Response, point: Float64Array): number =>
-  unscaled(response, blendAt(response, point) + response.lift);
+  floored(response, unflooredAt(response, point));
 
 export const doubtAt = ({ doubt, process, sharpness }: Response, point: Float64Array): number =>
   Math.max(doubt, process ? sharpness * Math.sqrt(beliefAt(process, point).variance) : 0);
