@@ -1,3 +1,4 @@
+const { readFileSync } = require('node:fs');
 const { median } = require('../dist/lib/statistics');
 
 async function time(work) {
@@ -38,6 +39,9 @@ function inTurn(items) {
   return () => items[next++ % items.length];
 }
 
+/** Node's own `maxRSS` would count the memory of the process that started this one. */
+const peakMegabytes = (pid = 'self') => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
+
 const shown = (ms) => (ms >= 1000 ? `${(ms / 1000).toPrecision(3)} s` : `${ms.toPrecision(3)} ms`);
 
 function print(work, ours, peer = '', theirs, target) {
@@ -49,4 +53,4 @@ function print(work, ours, peer = '', theirs, target) {
   console.log(`${work.padEnd(64)}${shown(ours).padStart(10)}   ${beside}`.trimEnd());
 }
 
-module.exports = { callsIn, compare, compareQuick, inTurn, print, shown, time };
+module.exports = { callsIn, compare, compareQuick, inTurn, peakMegabytes, print, shown, time };

@@ -5,7 +5,7 @@ const { log, NODES, pictures, routes, signals, workload } = require('../workload
 
 const TRAINING = `require('../../dist/lib').TrainedModel.train(...JSON.parse(process.argv[1])).then((model) => {
   model.save();
-  console.log(JSON.stringify([performance.now(), process.resourceUsage().maxRSS >> 10]));
+  console.log(JSON.stringify([performance.now(), require('../measure').peakMegabytes()]));
 });`;
 const BEYOND_LARGE = {
   'apriori-filter': [() => log(500_000)],
@@ -20,7 +20,7 @@ module.exports = async () => {
       const { size, filename, config } = await make();
       const args = ['-e', TRAINING, JSON.stringify([type, { filename }, config])];
       const [ms, megabytes] = JSON.parse(execFileSync(process.execPath, args, { cwd: __dirname }));
-      print(`${type}, ${size}, in ${megabytes} MB`, ms);
+      print(`${type}, ${size}, in ${Math.round(megabytes)} MB`, ms);
     }
   }
 };

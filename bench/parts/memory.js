@@ -1,5 +1,5 @@
 // What the nodes add to Node-RED's own process: one that has trained and answered, against one with an empty flow.
-const { readFileSync, writeFileSync } = require('node:fs');
+const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout } = require('node:timers/promises');
 const { toCsv } = require('../../demo/lathe');
@@ -7,6 +7,7 @@ const { startNodeRed } = require('../../demo/node-red');
 const { median } = require('../../dist/lib/statistics');
 const { freshFolder } = require('../../test/support/folders');
 const { adjustmentRows, INPUTS, TARGETS } = require('../data');
+const { peakMegabytes } = require('../measure');
 
 const TARGET_MB = 40;
 
@@ -46,9 +47,9 @@ async function megabytes(makeFlow) {
     if (waited > 120) throw new Error('The flow never answered');
     await setTimeout(1000);
   }
-  const kilobytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${nodeRed.pid}/status`, 'utf8'))[1];
+  const megabytes = peakMegabytes(nodeRed.pid);
   await nodeRed.stop();
-  return Number(kilobytes) / 1024;
+  return megabytes;
 }
 
 module.exports = async () => {

@@ -29,6 +29,8 @@ class ClassGrower extends TreeGrower {
   private weight = 0;
   /** For each row of the node, its weight × 256 + the slot of its class. */
   private readonly marks: Int32Array;
+  /** For each row of the node, its bin in the feature that is being tried. */
+  private readonly gathered: Uint8Array;
 
   constructor(
     features: BinnedFeature[],
@@ -39,6 +41,7 @@ class ClassGrower extends TreeGrower {
     super(features, random);
     this.weights = new Uint8Array(labels.length);
     this.marks = new Int32Array(labels.length);
+    this.gathered = new Uint8Array(labels.length);
     this.histogram = new Int32Array(CLASS_FOREST_BINS * options.classCount);
     [this.totals, this.toLeft, this.slotOf] = [0, 1, 2].map(() => new Int32Array(options.classCount));
   }
@@ -87,19 +90,20 @@ class ClassGrower extends TreeGrower {
   }
 
   private tryRandomCut(feature: number, from: number, to: number): boolean {
-    const { totals, toLeft, rows, marks, slots, weight } = this;
+    const { totals, toLeft, rows, gathered, slots, weight } = this;
     const { bins } = this.features[feature];
     let lowest = CLASS_FOREST_BINS;
     let highest = 0;
     for (let i = from; i < to; i++) {
       const bin = bins[rows[i]];
-      if (bin < lowest) lowest = bin;
-      if (bin > highest) highest = bin;
+      gathered[i] = bin;
+      // Without branches, which random bins would keep mispredicting.
+      lowest += (bin - lowest) & ((bin - lowest) >> 31);
+      highest -= (highest - bin) & ((highest - bin) >> 31);
     }
     if (lowest === highest) return false;
     const cut = lowest + Math.floor(this.random() * (highest - lowest));
-    for (let slot = 0; slot < slots; slot++) toLeft[slot] = 0;
-    for (let i = from; i < to; i++) toLeft[marks[i] & 255] += (marks[i] >> 8) & ((bins[rows[i]] - cut - 1) >> 31);
+    this.countLeftOf(cut, from, to);
     let leftWeight = 0;
     let leftSquares = 0;
     let rightSquares = 0;
@@ -111,6 +115,25 @@ class ClassGrower extends TreeGrower {
     const gain = leftSquares / leftWeight + rightSquares / (weight - leftWeight);
     if (gain > this.best.gain) this.prefer(gain, feature, cut);
     return true;
+  }
+
+  /** Every row weighs 1 here. Two classes, which most nodes have, are counted in registers. */
+  private countLeftOf(cut: number, from: number, to: number): void {
+    const { toLeft, gathered, marks, slots } = this;
+    if (slots > 2) {
+      for (let slot = 0; slot < slots; slot++) toLeft[slot] = 0;
+      for (let i = from; i < to; i++) toLeft[marks[i] & 255] += (gathered[i] - cut - 1) >>> 31;
+      return;
+    }
+    let both = 0;
+    let second = 0;
+    for (let i = from; i < to; i++) {
+      const isLeft = (gathered[i] - cut - 1) >>> 31;
+      both = (both + isLeft) | 0;
+      second = (second + (isLeft & marks[i])) | 0;
+    }
+    toLeft[0] = both - second;
+    toLeft[1] = second;
   }
 
   private prefer(gain: number, feature: number, bin: number): void {
