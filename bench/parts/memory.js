@@ -47,9 +47,9 @@ async function megabytes(makeFlow) {
     if (waited > 120) throw new Error('The flow never answered');
     await setTimeout(1000);
   }
-  const megabytes = peakMegabytes(nodeRed.pid);
+  const peak = peakMegabytes(nodeRed.pid);
   await nodeRed.stop();
-  return megabytes;
+  return peak;
 }
 
 module.exports = async () => {

@@ -1,5 +1,5 @@
 // Gradient descent as one computation, with the loss, its gradient and the update, so that any engine can run it.
-import type { Tensor } from '@tensorflow/tfjs-core';
+import { util, type Tensor } from '@tensorflow/tfjs-core';
 // Of the CommonJS builds, only this one registers the gradients.
 import '@tensorflow/tfjs-layers';
 import type { Computation, Engine, TensorData } from '../engine/engine';
@@ -29,7 +29,7 @@ export interface Fit {
 
 /** First weights, within `reach` of zero. */
 export function uniformWeights(shape: number[], reach: number, random: Random): TensorData {
-  const values = new Float32Array(shape.reduce((size, side) => size * side));
+  const values = new Float32Array(util.sizeFromShape(shape));
   for (let i = 0; i < values.length; i++) values[i] = reach * (2 * random() - 1);
   return { shape, values };
 }

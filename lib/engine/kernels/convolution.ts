@@ -8,6 +8,7 @@ import {
   spreadBack,
   tapsOf,
   windowOf,
+  withMargins,
   type Geometry,
   type Shape4D,
 } from './windows';
@@ -54,10 +55,7 @@ function inputGradient(
       inChannels,
     ]);
     const [top, left] = [taps[tap][0] - padInfo.top, taps[tap][1] - padInfo.left];
-    return graph.op('Pad', [
-      part,
-      graph.integers([0, top, left, 0, 0, inHeight - outHeight - top, inWidth - outWidth - left, 0]),
-    ]);
+    return withMargins(recorder, part, [top, left, inHeight - outHeight - top, inWidth - outWidth - left]);
   });
   return recorder.result(
     parts.reduce((a, b) => graph.op('Add', [a, b])),

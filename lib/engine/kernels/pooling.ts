@@ -1,7 +1,16 @@
 import { backend_util, type MaxPoolAttrs, type TensorInfo } from '@tensorflow/tfjs-core';
 import { onnxType } from '../onnx-graph';
 import type { Inputs, Kernels, Recorder } from '../recorder';
-import { channelsFirst, channelsLast, seenByTaps, spreadBack, windowOf, type Geometry, type Shape4D } from './windows';
+import {
+  channelsFirst,
+  channelsLast,
+  seenByTaps,
+  spreadBack,
+  windowOf,
+  withMargins,
+  type Geometry,
+  type Shape4D,
+} from './windows';
 
 const poolGeometry = (x: TensorInfo, { filterSize, strides, pad }: MaxPoolAttrs): Geometry =>
   backend_util.computePool2DInfo(x.shape as Shape4D, filterSize, strides, 1, pad);
@@ -51,8 +60,7 @@ function maxPoolGradient(
   });
   const [height, width] = [outHeight * filterHeight, outWidth * filterWidth];
   const covered = graph.reshape(graph.op('Concat', rows, { axis: 2 }), [batchSize, height, width, inChannels]);
-  const uncovered = graph.integers([0, 0, 0, 0, 0, inHeight - height, inWidth - width, 0]);
-  return recorder.result(graph.op('Pad', [covered, uncovered]), input.shape);
+  return recorder.result(withMargins(recorder, covered, [0, 0, inHeight - height, inWidth - width]), input.shape);
 }
 
 export const poolingKernels: Kernels = {

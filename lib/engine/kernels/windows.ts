@@ -37,6 +37,10 @@ export function spreadBack(
   return channelsLast(recorder, spread, geometry.inShape);
 }
 
+/** Adds rows and columns of zeros, or cuts them off where a margin is negative. */
+export const withMargins = ({ graph }: Recorder, pictures: string, [top, left, bottom, right]: number[]): string =>
+  graph.op('Pad', [pictures, graph.integers([0, top, left, 0, 0, bottom, right, 0])]);
+
 /** Where each tap of the filter lies, as its row and column. */
 export const tapsOf = ({ filterHeight, filterWidth }: Geometry) =>
   Array.from({ length: filterHeight * filterWidth }, (_, tap) => [Math.floor(tap / filterWidth), tap % filterWidth]);
@@ -45,7 +49,7 @@ export const tapsOf = ({ filterHeight, filterWidth }: Geometry) =>
 export function seenByTaps(recorder: Recorder, x: TensorInfo, geometry: Geometry): string[] {
   const { graph } = recorder;
   const { strides, pads } = windowOf(geometry);
-  const padded = graph.op('Pad', [recorder.value(x), graph.integers([0, pads[0], pads[1], 0, 0, pads[2], pads[3], 0])]);
+  const padded = withMargins(recorder, recorder.value(x), pads);
   return tapsOf(geometry).map((starts) => {
     const ends = starts.map((start, axis) => start + (geometry.outShape[axis + 1] - 1) * strides[axis] + 1);
     return graph.op('Slice', [padded, ...[starts, ends, [1, 2], strides].map((list) => graph.integers(list))]);

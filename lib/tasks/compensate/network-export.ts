@@ -24,8 +24,9 @@ function remember({ lagTimes, rises }: History, values: tf.Tensor, interval: tf.
   const [start, previous, ...before] = kept.map((row) => tf.add(tf.mul(begun, row), tf.mul(tf.sub(1, begun), values)));
   const lags = before.map((lag, k) => {
     const elapsed = tf.div(interval, lagTimes[k]);
-    const behind = tf.mul(tf.sub(lag, previous), tf.sub(1, tf.mul(pace(elapsed), elapsed)));
-    return tf.add(tf.sub(values, tf.mul(tf.sub(values, previous), pace(elapsed))), behind);
+    const caughtUp = pace(elapsed);
+    const behind = tf.mul(tf.sub(lag, previous), tf.sub(1, tf.mul(caughtUp, elapsed)));
+    return tf.add(tf.sub(values, tf.mul(tf.sub(values, previous), caughtUp)), behind);
   });
   return {
     features: rises ? [values, ...lags].map((each) => tf.sub(each, start)) : lags,

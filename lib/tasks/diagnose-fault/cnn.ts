@@ -7,6 +7,7 @@ import { LossCurve } from '../../learners/loss-curve';
 import { compileEnsemble, type Architecture } from '../../learners/network';
 import type { Shape } from '../../signals/signal';
 import { SHORTEST_SPECTRUM } from '../../signals/spectrum';
+import { clamp } from '../../statistics';
 import { firstFoldMistakes, rowSetsOf, type Lesson, type Taught, type Voice } from './lesson';
 
 const BATCH = 32;
@@ -70,8 +71,7 @@ function arrange(signal: Float32Array, shape: Shape): Float32Array {
   const values = new Float32Array(places * depth);
   for (let at = 0, sample = 0; at < values.length; sample++) {
     for (let channel = 0; channel < channels; channel++) {
-      const value = signal[channel * length + sample];
-      values[at++] = value > FURTHEST ? FURTHEST : value < -FURTHEST ? -FURTHEST : value;
+      values[at++] = clamp(signal[channel * length + sample], -FURTHEST, FURTHEST);
     }
   }
   return values;
@@ -86,7 +86,7 @@ export async function loadCnn(weights: TensorData[], shape: Shape, classCount: n
 }
 
 /** Gives up where the first fold has more than `mostMistakes`. */
-export async function teachCnn(lesson: Lesson, mostMistakes = Infinity): Promise<Taught<TensorData[]> | undefined> {
+export async function teachCnn(lesson: Lesson, mostMistakes: number): Promise<Taught<TensorData[]> | undefined> {
   const { shape, signals, labels, classCount, folds, settings, engine, progress } = lesson;
   const examples = Array.from(labels, (label, row) => ({ values: arrange(rowOf(signals, row), shape), label }));
   const sets = rowSetsOf(lesson).map((rows) => Array.from(rows, (row) => examples[row]));
